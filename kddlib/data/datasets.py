@@ -1,0 +1,173 @@
+"""The lessons' data: real sets bundled in `sets/`, small invented tables, and generators."""
+
+import csv
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from kddlib.data.dataset import Dataset
+from kddlib.models.inputs import Array, DataError
+
+SQUARE_METRES_PER_SQUARE_FOOT = 0.3048**2
+PLANE = ("x₁", "x₂")
+
+
+@cache
+def _read(name: str) -> Array:
+    with (Path(__file__).with_name("sets") / f"{name}.csv").open(encoding="utf-8") as file:
+        return np.array(list(csv.reader(file))[1:], dtype=float)
+
+
+def houses(metric: bool = False) -> Dataset:
+    """Price from living area, for 2,930 house sales in Ames, Iowa."""
+    sales = _read("ames")
+    area = sales[:, 1] * (SQUARE_METRES_PER_SQUARE_FOOT if metric else 1)
+    name = f"living area (square {'metres' if metric else 'feet'})"
+    return Dataset(area, sales[:, 0], [name], "price ($)", "Ames house sales")
+
+
+def houses_in_detail() -> Dataset:
+    """The same sales with twelve attributes, living area first."""
+    names = [
+        "living area (square feet)",
+        "year built",
+        "basement area (square feet)",
+        "garage area (square feet)",
+        "year remodelled",
+        "bedrooms",
+        "rooms",
+        "lot area (square feet)",
+        "deck area (square feet)",
+        "porch area (square feet)",
+        "month sold",
+        "year sold",
+    ]
+    sales = _read("ames")
+    return Dataset(sales[:, 1:], sales[:, 0], names, "price ($)", "Ames house sales")
+
+
+def wages() -> Dataset:
+    """Hourly wage from education, experience and where they live, for 3,010 US men in 1976."""
+    men = _read("wages")
+    names = ["education (years)", "experience (years)", "lives in a city (0/1)"]
+    return Dataset(men[:, 1:], men[:, 0], names, "wage (cents per hour)", "Wages in 1976")
+
+
+def anscombe(number: int) -> Dataset:
+    """Set 1, 2, 3 or 4 of the quartet that Francis Anscombe constructed."""
+    if number not in (1, 2, 3, 4):
+        raise DataError(f"Anscombe's sets are numbered 1 to 4, not {number!r}.")
+    quartet = _read("anscombe")
+    x, y = quartet[quartet[:, 0] == number, 1:].T
+    return Dataset(x, y, name=f"Anscombe {number}", invented=True, view=((2, 20), (2, 14)))
+
+
+def penguins(separable: bool = True) -> Dataset:
+    """Gentoo against the rest, which a line separates; or else Chinstrap against Adelie.
+
+    The rows come shuffled, in the same order every time.
+    """
+    birds = _read("penguins")
+    birds = birds[np.random.RandomState(0).permutation(len(birds))]
+    gentoo, chinstrap, _, depth, flipper = birds.T
+    if separable:
+        X, names = np.column_stack([depth, flipper]), ["bill depth (mm)", "flipper length (mm)"]
+        return Dataset(X, gentoo, names, "species", "Palmer penguins", ("other", "Gentoo"))
+    X, names = birds[gentoo == 0, 2:4], ["bill length (mm)", "bill depth (mm)"]
+    y = chinstrap[gentoo == 0]
+    return Dataset(X, y, names, "species", "Palmer penguins", ("Adelie", "Chinstrap"))
+
+
+def challenger() -> Dataset:
+    """Whether an O-ring failed, from launch temperature, on 23 shuttle flights."""
+    x, y = _read("challenger").T
+    return Dataset(
+        x,
+        y,
+        ["launch temperature (°F)"],
+        "O-ring failure",
+        "Flights before Challenger",
+        ("no failure", "failure"),
+        view=((28, 86), (0, 1)),
+    )
+
+
+def worked_example() -> Dataset:
+    """Four points whose least-squares line is ŷ = 2x + 3."""
+    x, y = np.array([[1, 3, 5, 7], [4, 10, 14, 16]])
+    return Dataset(x, y, name="Worked example", invented=True, view=((0, 9), (-2, 22)))
+
+
+def ten_points() -> Dataset:
+    """The points x₁ … x₁₀ of the rotation figure. The first five are positive."""
+    positive = [(-1.8, 1.1), (1.4, 1.7), (3.2, 1.1), (2.1, -0.4), (0.8, 3.5)]
+    negative = [(-1.2, -0.6), (0, -2), (1.1, -1.5), (-2, -2), (-2.8, -0.6)]
+    X, y = np.array(positive + negative), np.repeat([1.0, 0.0], 5)
+    names = ["attribute 1", "attribute 2"]
+    return Dataset(X, y, names, name="Ten points", invented=True, view=((-4, 4), (-3, 4.4)))
+
+
+def computers() -> Dataset:
+    """Who buys a computer, from income and hours online."""
+    buys = [(4.5, 3.5), (6, 2.5), (3, 5), (5.5, 5), (7, 4), (2, 6)]
+    does_not = [(1, 1.5), (2.5, 1), (2, 3), (4, 1.5), (1, 4), (5.5, 0.5)]
+    return Dataset(
+        np.array(buys + does_not),
+        np.repeat([1.0, 0.0], 6),
+        ["income ($10,000)", "hours online a day"],
+        "buys a computer",
+        "Customers",
+        ("does not buy", "buys"),
+        invented=True,
+        view=((-1, 8), (-1, 7)),
+    )
+
+
+def gate(name: str) -> Dataset:
+    """The truth table of "AND", "OR" or "XOR"."""
+    outputs = {"AND": [0, 0, 0, 1], "OR": [0, 1, 1, 1], "XOR": [0, 1, 1, 0]}
+    if name not in outputs:
+        raise DataError(f"The gates are AND, OR and XOR, not {name!r}.")
+    X, y = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]), np.array(outputs[name])
+    return Dataset(X, y, PLANE, name=name, invented=True, view=((-1, 2), (-1, 2)))
+
+
+def _draws(size: int, seed: int) -> tuple[Array, Array]:
+    """Two numbers in (0, 1) per row. A larger size adds rows and keeps the earlier ones."""
+    # RandomState's stream is frozen, so a seed means the same data in every NumPy version.
+    draws = np.random.RandomState(seed).random_sample((size, 4))
+    return draws[:, 0], draws[:, 1:].mean(axis=1)
+
+
+def noisy_line(size: int = 20, noise: float = 2.0, seed: int = 0) -> Dataset:
+    """Points around y = 2x + 3. `noise` is the standard deviation of their scatter."""
+    flat, bell = _draws(size, seed)
+    x = 8 * flat
+    y = 2 * x + 3 + noise * 6 * (bell - 0.5)
+    return Dataset(x, y, name="Noisy line", invented=True, view=((-1, 14), (-12, 36)))
+
+
+def two_groups(size: int = 30, gap: float = 0.5, seed: int = 0) -> Dataset:
+    """Two classes with an empty strip of width `gap` between them. Below 0 they overlap."""
+    flat, bell = _draws(size, seed)
+    y = 1.0 - np.arange(size) % 2
+    across = (2 * y - 1) * (gap / 2 + 5 * np.abs(bell - 0.5))
+    X = np.outer(across, [0.8, 0.6]) + np.outer(5 * (flat - 0.5), [-0.6, 0.8]) + [0.8, 0.6]
+    return Dataset(X, y, PLANE, name="Two groups", invented=True, view=((-4, 5.6), (-3.9, 5.1)))
+
+
+def study_hours(size: int = 16, seed: int = 3) -> Dataset:
+    """Who passes an exam, from hours of study. The true curve has w = 1 and b = −5."""
+    hours, luck = np.random.RandomState(seed).random_sample((size, 2)).T * [[10], [1]]
+    passes = (luck < 1 / (1 + np.exp(5 - hours))).astype(float)
+    return Dataset(
+        hours,
+        passes,
+        ["hours of study"],
+        "passes",
+        "Exam results",
+        ("fails", "passes"),
+        invented=True,
+        view=((-0.5, 10.5), (0, 1)),
+    )

@@ -1,0 +1,1 @@
+"""Pictures that follow their controls. Nothing here knows any statistics."""

@@ -1,0 +1,138 @@
+"""The perceptron: the lecture's rule, or any other, applied until there is a verdict."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kddlib.models.fit import Classifier
+from kddlib.models.inputs import Array, DataError, classes, column_names, numbers, table, with_dummy
+
+Rule = Callable[[Array, Array, float, float], Array]
+#: One pass over the data: the rows that caused an update, and the weights afterwards.
+Epoch = tuple[list[int], Array]
+
+MEANING = {
+    "converged": "every tuple is on its right side.",
+    "cycling": "an epoch ended on weights seen before, so training would repeat for ever.",
+    "stopped": "out of epochs. That does not show that the classes are inseparable.",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PerceptronFit(Classifier):
+    #: The row that caused each update, in order.
+    updates: NDArray[np.intp]
+    #: The number of updates in each epoch.
+    mistakes: list[int]
+    _history: Callable[[], Array]
+
+    @cached_property
+    def history(self) -> Array:
+        """The starting weights, then the weights after each update. The bias comes last."""
+        return self._history()
+
+    def __repr__(self) -> str:
+        counts = f"updates: {len(self.updates)}, epochs: {len(self.mistakes)}"
+        return f"{super().__repr__()}\n{self.status} ({counts}): {MEANING[self.status]}"
+
+
+def perceptron(
+    X: ArrayLike,
+    y: ArrayLike,
+    eta: float = 1.0,
+    epochs: int = 100,
+    w0: ArrayLike | None = None,
+    intercept: bool = True,
+    *,
+    rule: Rule | None = None,
+) -> PerceptronFit:
+    """Visit the rows in order with w ← w + η(y − ŷ)x, or with `rule(w, x, y, eta)` if given.
+
+    `y` is 0/1 or ±1; a rule always gets 0/1. `w0` has the bias last, and is 0 by default.
+    """
+    names = column_names(X)
+    X, y = table(X, y)
+    y, negative = classes(y)
+    if not (isinstance(eta, Real) and 0 < float(eta) < np.inf):
+        raise DataError(f"eta must be a number above 0, not {eta!r}.")
+    if not isinstance(epochs, Integral) or epochs < 1:
+        raise DataError(f"epochs must be a whole number, 1 or more, not {epochs!r}.")
+    p = X.shape[1]
+    X = with_dummy(X) if intercept else X
+    start = np.zeros(X.shape[1]) if w0 is None else numbers(w0, "w0").copy()
+    if start.shape != X.shape[1:]:
+        parts = "one per attribute" + (", then the bias" if intercept else "")
+        raise DataError(f"w0 must be {X.shape[1]} numbers ({parts}), but it has {start.size}.")
+
+    if rule is None:
+        # Unit steps, scaled afterwards, keep ties exact: from w = 0, η changes no decision.
+        steps = X * (2 * y - 1)[:, None]
+        rows, mistakes, unit, status = _train(_scan(steps, y, start / eta), start / eta, epochs)
+        w = eta * unit if len(rows) else start
+
+        def history() -> Array:
+            return eta * np.cumsum(np.vstack([start / eta, steps[rows]]), axis=0)
+
+    else:
+        seen = [start.tolist()]
+        rows, mistakes, w, status = _train(_visit(rule, X, y, eta, seen), start, epochs)
+        if status == "converged" and ((X @ w > 0) != y).any():
+            status = "cycling"
+
+        def history() -> Array:
+            return np.array(seen)
+
+    b = float(w[p]) if intercept else 0.0
+    return PerceptronFit(w[:p], b, names, negative, status, rows, mistakes, history)
+
+
+def _train(
+    passes: Iterator[Epoch], w: Array, epochs: int
+) -> tuple[NDArray[np.intp], list[int], Array, str]:
+    states, updates, status = {tuple(w.tolist())}, [], "stopped"
+    for _ in range(epochs):
+        rows, w = next(passes)
+        updates.append(np.array(rows, dtype=np.intp))
+        if (state := tuple(w.tolist())) in states:
+            status = "cycling" if rows else "converged"
+            break
+        states.add(state)
+    return np.concatenate(updates), [len(rows) for rows in updates], w, status
+
+
+def _scan(steps: Array, y: Array, w: Array) -> Iterator[Epoch]:
+    """The lecture's rule, scoring a block of tuples at a time up to its first mistake."""
+    # A score of exactly 0 is a mistake for a positive tuple only.
+    needed = np.where(y == 1, np.finfo(float).smallest_subnormal, 0.0)
+    while True:
+        rows, at, block = [], 0, 32
+        while at < len(y):
+            wrong = steps[at : at + block].dot(w) < needed[at : at + block]
+            first = int(wrong.argmax())
+            if wrong[first]:
+                rows.append(at + first)
+                w = w + steps[at + first]
+                at, block = at + first + 1, max(32, block // 2)
+            else:
+                at, block = at + block, 2 * block
+        yield rows, w
+
+
+def _visit(
+    rule: Rule, X: Array, y: Array, eta: float, seen: list[Sequence[float]]
+) -> Iterator[Epoch]:
+    """Any rule, one tuple at a time. Each new w is added to `seen`."""
+    w = np.array(seen[-1])
+    while True:
+        rows = []
+        # The copy keeps a rule that changes x in place from changing the data.
+        for row, (x, label) in enumerate(zip(X.copy(), y.astype(int).tolist(), strict=True)):
+            w = rule(w, x, label, eta)
+            if (state := w.tolist()) != seen[-1]:
+                rows.append(row)
+                seen.append(state)
+        yield rows, w.copy()
