@@ -2,6 +2,7 @@
 
 from kddlib.data import datasets
 from kddlib.data.dataset import Dataset
+from kddlib.data.load import load
 from kddlib.models.linear import least_squares
 from kddlib.models.logistic import logistic_regression, sigmoid
 from kddlib.models.perceptron import perceptron
@@ -10,6 +11,7 @@ __all__ = [
     "Dataset",
     "datasets",
     "least_squares",
+    "load",
     "logistic_regression",
     "perceptron",
     "sigmoid",

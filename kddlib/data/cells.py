@@ -1,0 +1,79 @@
+"""What one cell says: nothing, a number or a label."""
+
+import math
+import re
+import unicodedata
+from numbers import Real
+from typing import NamedTuple
+
+#: A float comes from a workbook or a DataFrame, so it has no decimal mark to doubt.
+Cell = str | float
+
+MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "<na>", "nat", "null", "\\n", ".", "..", "--", "—"}
+MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+#: Among words these can be real answers, as "none" is for a kind of garage.
+MISSING_AMONG_NUMBERS = MISSING | {"-", "–", "none", "missing", "unknown"}
+
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩]|USD|EUR|GBP|CHF)"
+NOTATION = r"""(?x)
+    (?P<bracket>\()? (?P<sign>[-+−–])? (?P<currency>{currency}\s*)?
+    (?(sign)|(?(bracket)|(?:(?P<late_bracket>\()|(?P<late_sign>[-−]))?))
+    (?=[{decimal}]?\d)
+    (?P<whole>\d* | (?!0)\d{{1,3}}(?:[{group}\s'’]\d{{3}})+ | (?!0)\d\d?(?:,\d\d)+,\d{{3}})
+    (?:[{decimal}](?P<fraction>\d*))? (?P<exponent>[eE][-+]?\d+)?
+    \s?(?P<unit>%|{currency}|(?!(?:st|nd|rd|th)$)°?[^\W\d_²³]{{1,7}}[23²³]?(?:/[^\W\d_]+)?|°)?
+    (?(bracket)\)|(?(late_bracket)\)))
+"""
+PATTERNS = {
+    decimal: re.compile(NOTATION.format(decimal=decimal, group=group, currency=CURRENCY))
+    for decimal, group in (".,", ",.")
+}
+
+
+class Quantity(NamedTuple):
+    value: float
+    unit: str = ""
+
+
+def as_cell(value: object) -> Cell:
+    """A value from a workbook or a DataFrame, as a finite number or as text."""
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        return float(value)
+    return "" if value is None else str(value).strip()
+
+
+def shown(cell: Cell) -> str:
+    """A cell as a name or a label, on one line."""
+    return " ".join(cell.split()) if isinstance(cell, str) else repr(cell + 0.0).removesuffix(".0")
+
+
+def folded(cell: Cell) -> str:
+    """What stays the same when someone types a name again: not case, padding or a full stop."""
+    return unicodedata.normalize("NFKC", shown(cell)).casefold().removesuffix(".")
+
+
+def is_missing(cell: Cell, markers: set[str] = MISSING_AMONG_NUMBERS) -> bool:
+    return isinstance(cell, str) and cell.lower() in markers
+
+
+def quantity(cell: Cell, decimal: str) -> Quantity | None:
+    """The number in a cell such as `-$1,054.98` or `12 kg`, given the decimal mark."""
+    if isinstance(cell, float):
+        return Quantity(cell)
+    if not (parts := PATTERNS[decimal].fullmatch(cell)):
+        return None
+    whole = re.sub(r"\D", "", parts["whole"])
+    value = float(f"{whole}.{parts['fraction'] or 0}{parts['exponent'] or ''}")
+    negative = any(parts.group("bracket", "late_bracket", "late_sign"))
+    if negative or parts["sign"] not in (None, "+"):
+        value = -value
+    unit = (parts["currency"] or "").strip() + (parts["unit"] or "")
+    return Quantity(value, unit) if math.isfinite(value) else None
+
+
+def is_number(cell: Cell) -> bool:
+    return any(quantity(cell, decimal) for decimal in PATTERNS)
+
+
+def is_word(cell: Cell) -> bool:
+    return not is_missing(cell) and not is_number(cell)
