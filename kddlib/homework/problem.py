@@ -1,0 +1,64 @@
+"""A student's numbers, and the hash that they are drawn from.
+
+Saved answers are right only for the numbers they were worked on. So what an ID and a term give,
+here and in each lesson's `draw`, must never change. New numbers need a new homework name.
+"""
+
+import hashlib
+import itertools
+import json
+import math
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from kddlib.data.dataset import Dataset
+from kddlib.models.inputs import Array
+
+
+def canonical(word: str | int) -> str:
+    """An ID or a term's word without case, spaces, invisible marks or a number's leading zeros."""
+    if not isinstance(word, str | int):
+        raise ValueError(f'Write an ID or a term as text in quotes, such as "s1001", not {word!r}.')
+    letters = unicodedata.normalize("NFKC", str(word)).casefold()
+    text = "".join(letter for letter in letters if letter.isprintable() and letter != " ")
+    return str(int(text)) if text.isdecimal() else text
+
+
+class Draws:
+    """Whole numbers that depend only on some words, not on any library's random stream."""
+
+    def __init__(self, *words: str) -> None:
+        self._words, self._calls = words, itertools.count()
+
+    def integers(self, low: int, high: int, *shape: int) -> Array:
+        """From `low` to `high`, both included, as floats."""
+        message = json.dumps([*self._words, next(self._calls)]).encode()
+        stream = hashlib.shake_256(message).digest(4 * math.prod(shape))
+        steps = np.frombuffer(stream, "<u4") % (high - low + 1)
+        return np.asarray(low + steps.astype(float)).reshape(shape)
+
+    def choice(self, *options: float) -> float:
+        return options[int(self.integers(0, len(options) - 1))]
+
+
+@dataclass(frozen=True)
+class Problem:
+    #: The few tuples to work by hand.
+    table: Dataset
+    #: The larger set for the experiment.
+    data: Dataset
+    #: The starting weights, bias last, and the learning rate, if the work by hand needs them.
+    w: tuple[float, ...] = ()
+    eta: float = 1.0
+
+    def __str__(self) -> str:
+        rows = [["i", *self.table.x_names, "y"]]
+        for i, values in enumerate(np.column_stack([self.table.X, self.table.y]), 1):
+            rows.append([f"{value:g}" for value in (i, *values)])
+        lines = ["".join(f"{cell:>6}" for cell in row) for row in rows]
+        if self.w:
+            weights = ", ".join(f"{weight:g}" for weight in self.w)
+            lines.append(f"Start from w = ({weights}), bias last, with η = {self.eta:g}.")
+        return "\n".join(lines)

@@ -1,0 +1,15 @@
+from typing import Any
+
+
+def forget_copied_cells(notebook: Any, resources: Any) -> tuple[Any, Any]:
+    """nbgrader empties a copied cell's metadata, and would then stop the whole run over it."""
+    for cell in notebook.cells:
+        if cell.metadata.get("nbgrader") == {}:
+            del cell.metadata["nbgrader"]
+    return notebook, resources
+
+
+c = get_config()  # noqa: F821
+c.Autograde.sanitize_preprocessors.insert(-1, forget_copied_cells)
+# nbgrader's own stub raises an error, which would stop an untouched template at its first question.
+c.ClearSolutions.code_stub = {"python": "# Your answer goes in this cell."}
