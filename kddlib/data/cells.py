@@ -15,6 +15,7 @@ MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 MISSING_AMONG_NUMBERS = MISSING | {"-", "–", "none", "missing", "unknown"}
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩]|USD|EUR|GBP|CHF)"
+#: A sign or accountants' brackets, a currency, digits grouped as 1,234,567 or 12,34,567, a unit.
 NOTATION = r"""(?x)
     (?P<bracket>\()? (?P<sign>[-+−–])? (?P<currency>{currency}\s*)?
     (?(sign)|(?(bracket)|(?:(?P<late_bracket>\()|(?P<late_sign>[-−]))?))
@@ -60,7 +61,7 @@ def quantity(cell: Cell, decimal: str) -> Quantity | None:
     """The number in a cell such as `-$1,054.98` or `12 kg`, given the decimal mark."""
     if isinstance(cell, float):
         return Quantity(cell)
-    if not (parts := PATTERNS[decimal].fullmatch(cell)):
+    if not (parts := PATTERNS[decimal].fullmatch(cell.replace("．", "."))):
         return None
     whole = re.sub(r"\D", "", parts["whole"])
     value = float(f"{whole}.{parts['fraction'] or 0}{parts['exponent'] or ''}")

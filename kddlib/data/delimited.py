@@ -1,11 +1,10 @@
 """The rows of a text file."""
 
 import csv
-import io
 import re
 import sys
 
-from kddlib.data.cells import Cell
+from kddlib.data.cells import Cell, is_number
 from kddlib.data.limits import check_shape
 from kddlib.models.inputs import DataError
 
@@ -21,11 +20,13 @@ def read_text(content: bytes) -> tuple[list[list[Cell]], str]:
     start = text[:SAMPLE_CHARACTERS]
     if len(re.findall(r"[\0-\x08]", start)) > len(start) / 20 or re.match(r"%PDF|{\\rtf", start):
         raise DataError("This file is not a table that can be read. Save it as CSV or .xlsx.")
-    text = re.sub(r"\r\r?\n|\r", "\n", text)
+    text = re.sub(r"\r\r?\n|\r", "\n", text).replace("\0", "")
     check_shape(text.count("\n"), 0)
     separator, quote = _dialect(text[:SAMPLE_CHARACTERS])
     if separator == " ":
-        text = re.sub(r"(?m)^# ", "#", re.sub(r"(?m)^ | $", "", re.sub(r"[ \t]+", " ", text)))
+        text = re.sub(r"(?m)^ | $", "", re.sub(r"[ \t]+", " ", text))
+        # "# x y" names two columns, not three.
+        text = re.sub(r"(?m)^# ", "#", text)
     # The csv module allows no padding after a closing quote.
     text = re.sub(f"{quote} +(?=[{separator.strip()}\n])", quote, text)
     return _split(text, separator, quote), separator
@@ -38,36 +39,41 @@ def _dialect(start: str) -> tuple[str, str]:
     lines = [line for line in start.split("\n") if line.strip()]
     lines = [line for line in lines if not line.startswith("#")][:SAMPLE_LINES] or lines
     sample = "\n".join(lines)
-    unquoted = re.sub(r'"[^"]*"', "quoted", sample).split("\n")
-    # Titles hold words; the lines with digits show how the table itself is separated.
+    unquoted = re.sub(r'"[^"]*"', "0", sample).split("\n")
+    # Titles and footnotes lack digits or come first. The rest shows how the table is separated.
     records = [line.strip(" ") for line in unquoted if re.search(r"\d", line)] or unquoted
+    records = records[len(records) // 3 :]
     common = [mark for mark in "\t;|, " if 2 * sum(mark in row for row in records) >= len(records)]
     # Commas and spaces also occur inside numbers and names, which tabs and semicolons rarely do.
     everywhere = [mark for mark in "\t;|" if all(mark in row for row in records)]
     candidates = everywhere or [mark for mark in common if mark != " "] or common or [","]
     if common == [",", " "] and _has_only_decimal_commas(unquoted):
         candidates = [" "]
-    if "\t" in candidates and any(re.search(r"\t\t", row) for row in records):
-        candidates = [" "] if _is_aligned_with_tabs(records) else candidates
+    if "\t" in common and _is_aligned_with_tabs([line for line in unquoted if "\t" in line]):
+        candidates = [" "]
     dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
-    separator = dialect.delimiter if dialect and dialect.delimiter else candidates[0]
+    separator = dialect.delimiter if dialect and dialect.delimiter in candidates else candidates[0]
     return separator, "'" if dialect and dialect.quotechar == "'" else '"'
 
 
 def _has_only_decimal_commas(lines: list[str]) -> bool:
     """Whether spaces separate numbers such as 1,5, as opposed to commas separating cells."""
-    cells = [cell for line in lines[len(lines) // 2 :] for cell in line.split() if "," in cell]
-    return all(re.fullmatch(r"[-+$]?[\d.]+,[\d.]+", cell) for cell in cells)
+    lower_half = [line for line in lines[len(lines) // 2 :] if re.search(r"\d", line)]
+    if lower_half and all(is_number(cell) for line in lower_half for cell in line.split()):
+        return True
+    # With words about, as in "Room 1,5", any other comma shows that commas separate.
+    cells = [cell for line in lines for cell in line.split() if "," in cell[:-1]]
+    return all(map(is_number, cells)) and not any(", " in line for line in lower_half)
 
 
 def _is_aligned_with_tabs(lines: list[str]) -> bool:
     """Whether runs of tabs only line the cells up, as opposed to marking empty cells."""
     tabs, cells = {line.count("\t") for line in lines}, {len(line.split()) for line in lines}
-    return len(tabs) > 1 and len(cells) == 1
+    return len(tabs) > 1 and len(cells) == 1 and not any(re.search(r"\S \S", row) for row in lines)
 
 
 def _split(text: str, separator: str, quote: str) -> list[list[Cell]]:
-    lines = io.StringIO(text)
+    lines = (line[0] for line in re.finditer(r".*\n?", text))
     reader = csv.reader(
         lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )
@@ -77,8 +83,9 @@ def _split(text: str, separator: str, quote: str) -> list[list[Cell]]:
             check_shape(0, len(row))
             if any("\n" in cell and separator in (cell[0], cell[-1]) for cell in row):
                 raise csv.Error("two stray quotation marks enclose whole rows")
-            # Interning keeps one copy of each value that repeats.
-            rows.append([sys.intern(cell.strip().strip("\0\x1a\ufeff\u200b")) for cell in row])
+            cells = (cell.strip().strip("\x1a\ufeff\u200b") for cell in row)
+            # Short values repeat, and interning keeps one copy of each.
+            rows.append([cell if len(cell) > 5 else sys.intern(cell) for cell in cells])
     except csv.Error:
         raise DataError(
             f"Row {len(rows) + 1} has a stray quotation mark ({quote}) or an overlong cell. "

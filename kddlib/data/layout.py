@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import median_high, mode
 
 from kddlib.data.cells import Cell, is_missing, is_number, is_word, shown
@@ -51,6 +51,16 @@ class Layout:
         is_label = 0 not in self.numeric and self.has_numbers(row) and start[1:2] != " "
         return not is_label and not is_missing(start)
 
+    def is_prose(self, row: Row) -> bool:
+        """Whether it has only words where numbers belong, and no label that other rows have."""
+        is_wordy = not self.has_numbers(row) and bool(self.misplaced_words(row))
+        return is_wordy and not self._repeated_cells(row)
+
+    def _repeated_cells(self, row: Row) -> int:
+        """How many of its cells occur again in their columns, as labels do and names do not."""
+        others = [other for other in self.sample if other != row and len(other) == len(row)]
+        return sum(any(other[j] == cell != "" for other in others) for j, cell in enumerate(row))
+
     def is_record(self, row: Row) -> bool:
         is_full = filled(row) >= self.usually_filled and not self.is_comment(row)
         return is_full and self.has_numbers(row) and not self.misplaced_words(row)
@@ -60,9 +70,11 @@ class Layout:
         top = dict(islice(self.grid.rows.items(), SAMPLE_ROWS))
         first = next((number for number, row in top.items() if self.is_record(row)), None)
         above = [number for number in top if first is None or number < first]
-        named = [number for number in above if self._could_be_names(top[number])]
+        named = [number for number in above if self._could_be_names(number, top[number])]
         if named:
             header = max(named, key=self._rank_as_header)
+            if not self.numeric and 2 * self._repeated_cells(top[header]) > filled(top[header]):
+                raise _unclear(header)
             numbers = list(filter(is_number, self.where_numbers_belong(top[header])))
             if not numbers or _are_years(numbers):
                 return header
@@ -74,7 +86,10 @@ class Layout:
                 return number
         return None
 
-    def _could_be_names(self, row: Row) -> bool:
+    def _could_be_names(self, number: int, row: Row) -> bool:
+        stands_apart = self.is_comment(row) or number + 1 not in self.grid.rows
+        if stands_apart and len(row) < self.usually_filled:
+            return False
         # An index column has no name.
         is_wide = filled(row) + (row[0] == "") > self.usually_filled / 2
         return is_wide and (not self.numeric or bool(self.misplaced_words(row)))
@@ -84,8 +99,11 @@ class Layout:
         distinct_names = len(set(row[: self.width]) - {""}) - filled(row[self.width :])
         if not self.numeric:
             return not self.is_comment(row), min(distinct_names, self.width - 1), -number, 0
-        # Among equals, take the top row of the block that is nearest to the data.
+        # Among equals, take the top of the block nearest to the data: units come below names.
         block = next(n for n in range(number, 0, -1) if n - 1 not in self.grid.rows)
+        if self.grid.separator == " " and not shown(row[-1]).startswith(("(", "[")):
+            # Here a title can have as many words as the table has columns.
+            block = number
         return not self.is_comment(row), len(self.misplaced_words(row)), distinct_names, block
 
     def _has_numbers_for_names(self, number: int, row: Row) -> bool:
@@ -111,11 +129,12 @@ class Layout:
         if self.is_comment(row):
             return "a comment"
         if filled(row) == 1 < self.usually_filled and any(map(is_word, row)):
+            return "text in one cell and nothing else"
+        stands_apart = self.grid.separator == " " or number - 1 not in self.grid.rows
+        if (len(row) != width or stands_apart) and self.is_prose(row):
             return "a line of text"
         if len(row) == width:
             return None
-        if self.grid.separator == " " and not self.has_numbers(row):
-            return "a line of text"
         # Empty cells at the end are often dropped or added, but a cell lost or split in
         # the middle of a row shifts the rest into the wrong columns.
         is_aligned = all(
@@ -133,9 +152,11 @@ class Layout:
 
 
 def _are_years(cells: Row) -> bool:
-    years = [shown(cell) for cell in cells if cell != ""]
-    is_ordered = years in (sorted(set(years)), sorted(set(years), reverse=True))
-    return is_ordered and all(re.fullmatch(r"(19|20)\d\d", year) for year in years) and bool(years)
+    texts = [shown(cell) for cell in cells if cell != ""]
+    if not texts or not all(re.fullmatch(r"(19|20)\d\d", text) for text in texts):
+        return False
+    steps = [int(b) - int(a) for a, b in pairwise(texts)]
+    return all(0 < step <= 10 for step in steps) or all(0 < -step <= 10 for step in steps)
 
 
 def _unclear(number: int) -> DataError:

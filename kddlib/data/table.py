@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from numbers import Integral
 
-from kddlib.data.cells import folded, shown
+from kddlib.data.cells import folded, is_word, shown
 from kddlib.data.column import Column, Habits, listed
 from kddlib.data.layout import HEADER_HELP, Layout, Row
 from kddlib.data.sources import Grid
@@ -96,7 +96,8 @@ def _sort_rows(
     """The rows of data, all of one width, and the reason for leaving out each other row."""
     has_unnamed_cells = any(cell != "" for row in layout.sample for cell in row[len(names) :])
     width = len(names) if names and has_unnamed_cells else max(len(names), layout.width)
-    folded_names = list(map(folded, names))
+    # Names such as 1, 2, 3 can come again as data.
+    folded_names = list(map(folded, names)) if any(map(is_word, names)) else []
     rows: dict[int, Row] = {}
     left_out: dict[int, str] = {}
     for number, row in layout.grid.rows.items():
@@ -106,7 +107,7 @@ def _sort_rows(
             reason: str | None = "above the column names"
         elif names and _starts_alike(row, names) and list(map(folded, row)) == folded_names:
             reason = "the column names again"
-        elif not rows and layout.misplaced_words(row) and not layout.has_numbers(row):
+        elif not rows and layout.is_prose(row):
             reason = "text above the data, such as a title or units"
         else:
             reason = layout.why_not_data(number, row, width)

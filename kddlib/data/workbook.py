@@ -9,7 +9,7 @@ from kddlib.data.cells import Cell, as_cell, folded, is_number
 from kddlib.data.limits import MAX_COLUMNS, MAX_ROWS, check_bytes
 from kddlib.models.inputs import DataError
 
-#: A sheet is read as a full grid. No table within the limit on bytes fills one this large.
+#: Sheets are read as full grids. No tables within the limit on bytes fill this many cells.
 MAX_GRID = 5_000_000
 FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>(?!</)"""
@@ -60,11 +60,13 @@ def _check_size(content: bytes) -> None:
         check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, this workbook")
         # calamine also opens other formats, whose grids the check below cannot see.
         archive.getinfo("xl/workbook.xml")
+        room = MAX_GRID
         for part in archive.infolist():
-            _check_grid(archive.read(part))
+            room -= _check_grid(archive.read(part), room)
 
 
-def _check_grid(xml: bytes) -> None:
+def _check_grid(xml: bytes, room: int) -> int:
+    """The number of cells from A1 to the furthest one that is filled, if there is room."""
     letters, rows = set(), 0
     for cell in FILLED_CELL.finditer(xml):
         letters.add(cell[1])
@@ -73,9 +75,10 @@ def _check_grid(xml: bytes) -> None:
     columns = 0
     for letter in last:
         columns = 26 * columns + letter - ord("A") + 1
-    if columns > MAX_COLUMNS or rows > MAX_ROWS or rows * columns > MAX_GRID:
+    if columns > MAX_COLUMNS or rows > MAX_ROWS or rows * columns > room:
         raise DataError(
             f"A sheet has cells as far as column {last.decode()} and row {rows:,}. The limits are "
             f"{MAX_COLUMNS} columns, {MAX_ROWS:,} rows and {MAX_GRID:,} cells. "
             "Delete any stray cells, or copy what you need to a new workbook."
         )
+    return rows * columns
