@@ -1,5 +1,9 @@
 """Helpers for three live lessons: linear regression, the perceptron and logistic regression."""
 
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from kddlib.data import datasets
 from kddlib.data.dataset import Dataset
 from kddlib.data.load import load
@@ -7,12 +11,23 @@ from kddlib.models.linear import least_squares
 from kddlib.models.logistic import logistic_regression, sigmoid
 from kddlib.models.perceptron import perceptron
 
+if TYPE_CHECKING:
+    from kddlib import explore
+
 __all__ = [
     "Dataset",
     "datasets",
+    "explore",
     "least_squares",
     "load",
     "logistic_regression",
     "perceptron",
     "sigmoid",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # Imported on first use, so that the models and the homework checks need no widgets.
+    if name == "explore":
+        return import_module("kddlib.explore")
+    raise AttributeError(f"module 'kddlib' has no attribute {name!r}")

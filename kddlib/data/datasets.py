@@ -105,7 +105,7 @@ def ten_points() -> Dataset:
     negative = [(-1.2, -0.6), (0, -2), (1.1, -1.5), (-2, -2), (-2.8, -0.6)]
     X, y = np.array(positive + negative), np.repeat([1.0, 0.0], 5)
     names = ["attribute 1", "attribute 2"]
-    return Dataset(X, y, names, name="Ten points", invented=True, view=((-4, 4), (-3, 4.4)))
+    return Dataset(X, y, names, name="Ten points", invented=True, view=((-4, 4), (-2.9, 4.3)))
 
 
 def computers() -> Dataset:
@@ -133,37 +133,43 @@ def gate(name: str) -> Dataset:
     return Dataset(X, y, PLANE, name=name, invented=True, view=((-1, 2), (-1, 2)))
 
 
-def _draws(size: int, seed: int) -> tuple[Array, Array]:
-    """Two numbers in (0, 1) per row. A larger size adds rows and keeps the earlier ones."""
+def _draws(size: int, seed: int) -> Array:
+    """Four columns of numbers in (0, 1). A larger size adds rows and keeps the earlier ones."""
     # RandomState's stream is frozen, so a seed means the same data in every NumPy version.
-    draws = np.random.RandomState(seed).random_sample((size, 4))
-    return draws[:, 0], draws[:, 1:].mean(axis=1)
+    return np.random.RandomState(seed).random_sample((size, 4))
 
 
 def noisy_line(size: int = 20, noise: float = 2.0, seed: int = 0) -> Dataset:
     """Points around y = 2x + 3. `noise` is the standard deviation of their scatter."""
-    flat, bell = _draws(size, seed)
-    x = 8 * flat
-    y = 2 * x + 3 + noise * 6 * (bell - 0.5)
+    draws = _draws(size, seed)
+    x = 8 * draws[:, 0]
+    # A sum of three draws is bell-shaped, but never lands outside the view.
+    y = 2 * x + 3 + noise * (2 * draws[:, 1:].sum(axis=1) - 3)
     return Dataset(x, y, name="Noisy line", invented=True, view=((-1, 14), (-12, 36)))
 
 
 def two_groups(size: int = 30, gap: float = 0.5, seed: int = 0) -> Dataset:
     """Two classes with an empty strip of width `gap` between them. Below 0 they overlap."""
-    flat, bell = _draws(size, seed)
-    y = 1.0 - np.arange(size) % 2
-    across = (2 * y - 1) * (gap / 2 + 5 * np.abs(bell - 0.5))
-    X = np.outer(across, [0.8, 0.6]) + np.outer(5 * (flat - 0.5), [-0.6, 0.8]) + [0.8, 0.6]
-    return Dataset(X, y, PLANE, name="Two groups", invented=True, view=((-4, 5.6), (-3.9, 5.1)))
+    along, depth, *_ = _draws(size, seed).T
+    y = np.resize([1.0, 0.0], size)
+    across = (2 * y - 1) * (gap / 2 + 3 * depth**1.5)
+    X = np.outer(across, [12, 5]) / 13 + np.outer(5.4 * (along - 0.5), [-5, 12]) / 13 + [0.8, 0.4]
+    return Dataset(X, y, PLANE, name="Two groups", invented=True, view=((-4.1, 5.7), (-3.8, 4.6)))
 
 
-def study_hours(size: int = 16, seed: int = 3) -> Dataset:
-    """Who passes an exam, from hours of study. The true curve has w = 1 and b = −5."""
-    hours, luck = np.random.RandomState(seed).random_sample((size, 2)).T * [[10], [1]]
-    passes = (luck < 1 / (1 + np.exp(5 - hours))).astype(float)
+def two_clusters() -> Dataset:
+    """Two classes close together in one corner, with room to drag a point far away."""
+    positive = [(3, 0.5), (1.8, 1.8), (0.5, 3.1), (3.6, 2), (2, 3.6), (3.6, 3.6)]
+    negative = [(2.2, -0.4), (0.9, 0.8), (-0.5, 2.2), (0.9, -0.7), (-0.7, 0.8), (-0.6, -0.6)]
+    X, y = np.array(positive + negative), np.repeat([1.0, 0.0], 6)
+    return Dataset(X, y, PLANE, name="Two clusters", invented=True, view=((-1.5, 11), (-1.5, 11)))
+
+
+def study_hours() -> Dataset:
+    """Who passes an exam, from hours of study."""
     return Dataset(
-        hours,
-        passes,
+        np.array([0.5, 1.5, 2.5, 3, 4, 4.5, 5.5, 6, 7, 7.5, 8.5, 9.5]),
+        np.array([0, 0, 0, 0, 1, 0, 1, 0, 1, 1, 1, 1]),
         ["hours of study"],
         "passes",
         "Exam results",

@@ -15,6 +15,11 @@ class Fit:
     b: float
     names: Sequence[str]
 
+    @property
+    def weights(self) -> Array:
+        """w, then b."""
+        return np.append(self.w, self.b)
+
     def score(self, X: ArrayLike) -> Array:
         """z = wᵀx + b for each row. With several attributes, a flat list is one row."""
         rows = attributes(X)
@@ -29,6 +34,8 @@ class Fit:
 
     def __repr__(self) -> str:
         weights = [f"{w:.6g}" for w in self.w]
+        if len(weights) == 1:
+            return f"w = {weights[0]}, b = {self.b:.6g}"
         if self.names:
             weights = [f"{name}: {w}" for name, w in zip(self.names, weights, strict=True)]
         return f"w = ({', '.join(weights)}), b = {self.b:.6g}"

@@ -1,0 +1,28 @@
+"""Run the lessons and save their outputs: a still picture of each explorer, and no widgets."""
+
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from kddlib.live.output import WIDGET_VIEW
+
+LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+
+
+def refresh(path):
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(notebook, store_widget_state=False, record_timing=False).execute()
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for lesson in sys.argv[1:] or LESSONS:
+        refresh(lesson)
+        print("Refreshed", lesson)
