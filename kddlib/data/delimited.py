@@ -59,11 +59,13 @@ def _dialect(start: str) -> tuple[str, str]:
 def _has_only_decimal_commas(lines: list[str]) -> bool:
     """Whether spaces separate numbers such as 1,5, as opposed to commas separating cells."""
     lower_half = [line for line in lines[len(lines) // 2 :] if re.search(r"\d", line)]
+    if any(", " in line for line in lower_half):
+        return False
     if lower_half and all(is_number(cell) for line in lower_half for cell in line.split()):
         return True
     # With words about, as in "Room 1,5", any other comma shows that commas separate.
     cells = [cell for line in lines for cell in line.split() if "," in cell[:-1]]
-    return all(map(is_number, cells)) and not any(", " in line for line in lower_half)
+    return all(map(is_number, cells))
 
 
 def _is_aligned_with_tabs(lines: list[str]) -> bool:

@@ -42,6 +42,7 @@ def column(*cells, **options):
         "area;price\n12;1,5\n30;2,25\n25;4\n",
         "sep=;\narea;price\n12;1,5\n30;2,25\n25;4\n",
         'area,price\n12,"1,5"\n30,"2,25"\n25,4\n',
+        "area, price\n12, 1.5\n30, 2.25\n25, 4\n",
         "area|price\n12|1.5\n30|2.25\n25|4\n",
         "area\tprice\n12\t\t1.5\n30\t\t2.25\n25\t\t4\n",
         "  area  price\n    12   1.5\n    30   2.25\n    25   4\n",
