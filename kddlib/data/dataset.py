@@ -73,7 +73,8 @@ class Dataset:
 
     def __repr__(self) -> str:
         lines = [
-            f"{self.name}{' (invented)' if self.invented else ''}: {len(self):,} rows",
+            f"{self.name}{' (invented)' if self.invented else ''}: {len(self):,} row"
+            + "s" * (len(self) != 1),
             f"X: {'; '.join(self.x_names)}",
             f"y: {self.y_name}",
         ]

@@ -19,7 +19,7 @@ MAX_STEPS = 500
 
 
 def eta_slider(low: float, high: float, value: float, label: str = "η") -> Control:
-    return slider(label, logarithmic(low, high), value)
+    return slider(label, logarithmic(low, high), value).add_class("kdd-wide")
 
 
 def step_slider(value: int, label: str = "step") -> Control:

@@ -1,6 +1,7 @@
 """A perceptron's run as the explorers need it, and the words for it."""
 
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,13 @@ def trainer(rule: Function | None) -> Any:
         X = prepared(data, standardise)[0][rows, :2]
         # A binary fraction keeps sums exact on whole-number data, so that ties stay ties.
         eta = round(eta * 2**30) / 2**30
-        return perceptron(X, data.y[rows], eta, epochs, start, len(start) == 3, rule=update)
+        run = partial(perceptron, X, data.y[rows], eta, epochs, start, len(start) == 3)
+        # Checking every call would double the cost, so only a run that fails is repeated that way.
+        with suppress(Exception), np.errstate(all="ignore"):
+            fit = run(rule=rule)
+            if np.isfinite(fit.history).all() and fit.history.shape[1:] == (len(start),):
+                return fit
+        return run(rule=update)
 
     return train
 

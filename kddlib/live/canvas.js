@@ -26,6 +26,16 @@ const KEY_HELP =
   "N and P select a point, arrows move it (Shift: further). " +
   "A add, Delete remove, F flip, Z undo, R reset.";
 
+let tabIcon, tabIconTimer;
+
+/** JupyterLab swaps the tab's icon, and fetches it, twice per message. That costs frames. */
+function holdTabIcon() {
+  tabIcon = document.querySelector("link.busy.favicon:not([rel=icon])") ?? tabIcon;
+  tabIcon?.classList.remove("favicon");
+  clearTimeout(tabIconTimer);
+  tabIconTimer = setTimeout(() => tabIcon?.classList.add("favicon"), PATIENCE_MS);
+}
+
 /** The one request loop of a model, however many views it has. */
 class Link {
   views = new Set();
@@ -89,7 +99,8 @@ class Link {
   #want() {
     this.#wanted = true;
     this.#halted = false;
-    queueMicrotask(() => this.#ask());
+    // Asking at once puts the request ahead of the control's own message to the kernel.
+    if (this.views.size) this.#ask();
   }
 
   #after(name, ms, action) {
@@ -107,6 +118,7 @@ class Link {
       return this.#after("pace", this.#costMs - idleMs, () => this.#ask());
     }
     if (!underWay) this.#after("wait", PATIENCE_MS, () => this.#status(WAITING));
+    holdTabIcon();
     this.#sentAt = performance.now();
     this.model.send({
       client: this.#client,
@@ -211,6 +223,25 @@ class Link {
   }
 }
 
+const PARSER = document.createElement("template");
+const names = (node) => node.getAttributeNames?.().join();
+
+/** Make `old` equal to `next` in place, which spares the browser most of its style and layout. */
+function morph(old, next) {
+  if (old.isEqualNode(next)) return;
+  if (old.nodeName !== next.nodeName || names(old) !== names(next)) return old.replaceWith(next);
+  if (old.nodeType === Node.TEXT_NODE) return void (old.data = next.data);
+  for (const { name, value } of next.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  const children = [...next.childNodes];
+  while (old.childNodes.length > children.length) old.lastChild.remove();
+  children.forEach((child, at) => {
+    if (old.childNodes[at]) morph(old.childNodes[at], child);
+    else old.append(child);
+  });
+}
+
 /** One picture with its words. A shadow root keeps the page's styles and MathJax out. */
 class View {
   #speech;
@@ -245,12 +276,16 @@ class View {
   }
 
   write(part, text = "") {
-    if (this.parts[part].textContent !== text) this.parts[part].textContent = text;
+    const node = this.parts[part].firstChild ?? this.parts[part].appendChild(new Text());
+    if (node.data !== text) node.data = text;
   }
 
   paint(frame, layers) {
     const { picture, pad } = this.parts;
-    for (const [index, svg] of Object.entries(layers)) picture.children[index].innerHTML = svg;
+    for (const [index, svg] of Object.entries(layers)) {
+      PARSER.innerHTML = `<div>${svg}</div>`;
+      morph(picture.children[index], PARSER.content.firstChild);
+    }
     for (const part of ["formulas", "notes", "error"]) this.write(part, frame[part]);
     picture.ariaLabel = frame.description;
     if (frame.editable?.length && pad.hidden) this.#cover(frame.editable);
@@ -357,11 +392,11 @@ export default () => {
         link.controls[name] = await host.getModel(ref);
       }
       const view = new View(link, el);
-      link.views.add(view);
       for (const name of names) {
         link.controls[name].on(`change:${link.setup.controls[name].trait}`, () => link.read(name));
         link.read(name);
       }
+      link.views.add(view);
       link.refresh();
       // The view is attached to its explorer only after this function has returned.
       new ResizeObserver((_, observer) => {

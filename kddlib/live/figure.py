@@ -1,6 +1,5 @@
 """Controls, a canvas, and one function from the controls' values to a frame."""
 
-import base64
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -89,7 +88,7 @@ class LiveFigure:
 
     def _ipython_display_(self) -> None:
         frame = self.frame()
-        png = base64.b64encode(_export(frame, "png", dpi=96)).decode()
+        png = _export(frame, "png", dpi=96)
         hint = "This is a still picture. Run this cell to bring it to life."
         words = "\n".join(filter(None, [*frame.formulas, " ".join(frame.notes), frame.error, hint]))
         output.show(self.widget, f"{self.name} explorer", words, png, frame.summary())

@@ -7,6 +7,7 @@ They go straight to a renderer: an Axes with its artists costs many times more p
 import io
 import threading
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
 from typing import Any, Literal, NamedTuple
@@ -79,10 +80,11 @@ class Label(NamedTuple):
     def element(self, height: float) -> str:
         """As SVG text, which the browser lays out, in any script, at no cost to the kernel."""
         anchor = {"left": "start", "center": "middle", "right": "end"}[self.align]
-        turn = " rotate(-90)" if self.upright else ""
+        x, y = round(self.x, 1), round(height - self.y, 1)
+        turn = f' transform="rotate(-90 {x} {y})"' if self.upright else ""
         halo = f' stroke="{PAPER}" stroke-width="3.5" paint-order="stroke"' if self.halo else ""
         return (
-            f'<text transform="translate({self.x:.1f} {height - self.y:.1f}){turn}" '
+            f'<text x="{x}" y="{y}"{turn} '
             f'font-size="{self.size}" text-anchor="{anchor}" fill="{self.colour}"{halo}>'
             f"{escape(self.text)}</text>"
         )
@@ -108,16 +110,24 @@ Mark = Shape | Label
 
 def svg(marks: Sequence[Mark], width: float, height: float) -> str:
     """The marks on a transparent sheet, with the labels on top."""
-    sheet = io.StringIO()
-    renderer = RendererSVG(width, height, sheet, metadata=_NO_METADATA)
+    by_clip: dict[Box, list[Shape]] = defaultdict(list)
     for mark in marks:
         if isinstance(mark, Shape):
-            mark.draw(renderer)
-    renderer.finalize()
-    # The header ends with a style rule, which would make the browser restyle every layer.
-    shapes = sheet.getvalue().partition("</defs>")[2].removesuffix("</svg>\n")
+            by_clip[mark.clip or Box(0, 0, width, height)].append(mark)
+    sheet = io.StringIO()
+    renderer = RendererSVG(width, height, sheet, metadata=_NO_METADATA)
+    renderer.writer.flush()
+    start = sheet.tell()
+    # One nested <svg> clips a whole panel. A clip path per shape costs the browser far more.
+    for (left, bottom, across, up), shapes in by_clip.items():
+        box = [f"{side:.1f}" for side in (left, height - bottom - up, across, up)]
+        place = dict(zip(["x", "y", "width", "height"], box, strict=True))
+        renderer.writer.start("svg", place, viewBox=" ".join(box))
+        for shape in shapes:
+            shape._replace(clip=None).draw(renderer)
+        renderer.writer.end("svg")
     labels = "".join(mark.element(height) for mark in marks if isinstance(mark, Label))
-    return f'<svg viewBox="0 0 {width} {height}">{shapes}{labels}</svg>'
+    return f'<svg viewBox="0 0 {width} {height}">{sheet.getvalue()[start:]}{labels}</svg>'
 
 
 _NO_METADATA: Any = dict.fromkeys(["Creator", "Date", "Format", "Type"])

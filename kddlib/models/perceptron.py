@@ -126,11 +126,11 @@ def _visit(
     rule: Rule, X: Array, y: Array, eta: float, seen: list[Sequence[float]]
 ) -> Iterator[Epoch]:
     """Any rule, one tuple at a time. Each new w is added to `seen`."""
-    w = np.array(seen[-1])
+    w, labels = np.array(seen[-1]), y.astype(int).tolist()
     while True:
         rows = []
         # The copy keeps a rule that changes x in place from changing the data.
-        for row, (x, label) in enumerate(zip(X.copy(), y.astype(int).tolist(), strict=True)):
+        for row, (x, label) in enumerate(zip(X.copy(), labels, strict=True)):
             w = rule(w, x, label, eta)
             if (state := w.tolist()) != seen[-1]:
                 rows.append(row)
