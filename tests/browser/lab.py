@@ -1,0 +1,255 @@
+"""JupyterLab in Chromium, for the browser tests and the benchmarks."""
+
+import ast
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+NOTEBOOK = "jupyterapp.shell.currentWidget"
+QUIET = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Lab:
+    """A server that `python -m kddlib` starts in a scratch folder, with these user settings."""
+
+    def __init__(self, scratch, settings=None):
+        self.folder, self.port = Path(scratch) / "lessons", free_port()
+        self.token = secrets.token_hex(16)
+        for plugin, values in (QUIET | (settings or {})).items():
+            path = Path(scratch, "settings", plugin.replace(":", "/") + ".jupyterlab-settings")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values))
+        folders = {
+            "JUPYTERLAB_SETTINGS_DIR": "settings",
+            "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+            "JUPYTER_DATA_DIR": "data",
+            "JUPYTER_CONFIG_DIR": "config",
+        }
+        options = [
+            f"--port={self.port}",
+            "--no-browser",
+            "--allow-root",
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.extension_manager=readonly",
+        ]
+        with Path(scratch, "server.log").open("w") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "kddlib", self.folder, *options],
+                cwd=scratch,
+                env=os.environ
+                | {name: str(Path(scratch, folder)) for name, folder in folders.items()}
+                | {"JUPYTER_TOKEN": self.token},
+                stdout=log,
+                stderr=log,
+            )
+
+    def __enter__(self):
+        for _ in range(600):
+            with suppress(OSError):
+                self.api("status")
+                return self
+            if self.process.poll() is not None:
+                break
+            time.sleep(0.1)
+        self.process.kill()
+        raise RuntimeError((self.folder.parent / "server.log").read_text())
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait()
+
+    def api(self, path, method="GET"):
+        url = f"http://127.0.0.1:{self.port}/api/{path}?token={self.token}"
+        with urllib.request.urlopen(urllib.request.Request(url, method=method)) as reply:
+            return json.loads(reply.read() or "null")
+
+    def write(self, *sources):
+        """A new notebook with these code cells, after one that imports NumPy and kddlib."""
+        cells = map(nbformat.v4.new_code_cell, ["import numpy as np, kddlib as kdd", *sources])
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        name = f"scratch-{secrets.token_hex(4)}.ipynb"
+        nbformat.write(
+            nbformat.v4.new_notebook(cells=list(cells), metadata=kernel), self.folder / name
+        )
+        return name
+
+    @contextmanager
+    def open(self, browser, name, port=None, size=(1280, 720), **options):
+        context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        page = context.new_page()
+        path = f"lab/workspaces/w{secrets.token_hex(4)}/tree/{name}"
+        page.goto(f"http://127.0.0.1:{port or self.port}/{path}?token={self.token}")
+        try:
+            yield Notebook(page)
+        finally:
+            context.close()
+            for session in self.api("sessions"):
+                self.api(f"sessions/{session['id']}", "DELETE")
+
+
+class Notebook:
+    def __init__(self, page):
+        self.page = page
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        status = f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status"
+        self.page.wait_for_function(f"{status} === 'idle'", timeout=90_000)
+
+    def command(self, name, wait=True, **arguments):
+        call = f"jupyterapp.commands.execute({name!r}, {json.dumps(arguments)})"
+        self.page.evaluate(f"async () => {{ {'await' * wait} {call} }}")
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        return self
+
+    def run(self, index, wait=True):
+        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {index}")
+        self.command("notebook:run-cell", wait)
+
+    def evaluate(self, expression):
+        """The value of a Python expression in the kernel, which must be a plain literal."""
+        reply = self.page.evaluate(
+            f"""async (value) => (await {NOTEBOOK}.sessionContext.session.kernel.requestExecute(
+                {{code: "", silent: true, user_expressions: {{value}}}}).done).content""",
+            f"__import__('json').dumps({expression})",
+        )["user_expressions"]["value"]
+        assert reply["status"] == "ok", reply
+        return json.loads(ast.literal_eval(reply["data"]["text/plain"]))
+
+    def explorer_cells(self):
+        """The index and source of each cell that shows an explorer."""
+        sources = self.page.evaluate(
+            f"{NOTEBOOK}.content.widgets.map((cell) => cell.model.sharedModel.source)"
+        )
+        return [
+            (index, source)
+            for index, source in enumerate(sources)
+            if source.startswith("kdd.explore.") and "own_data" not in source
+        ]
+
+    def cell(self, index):
+        """Scroll to a cell, and return its locator."""
+        self.page.evaluate(
+            f"""async () => {{
+                const notebook = {NOTEBOOK}.content;
+                notebook.widgets[{index}].node.dataset.cell = {index};
+                await notebook.scrollToItem({index}, "start");
+            }}"""
+        )
+        return self.page.locator(f'[data-cell="{index}"]')
+
+    def explorer(self, index):
+        """Wait for the explorer under a cell to come alive."""
+        explorer = Explorer(self.page, self.cell(index).locator(".kdd-explorer"))
+        expect(explorer.part("picture").locator("svg").first).to_be_visible()
+        self.cell(index)
+        return explorer
+
+
+class Explorer:
+    def __init__(self, page, root):
+        self.page, self.root = page, root
+
+    def part(self, name):
+        return self.root.locator(f".kdd-{name}")
+
+    def slider(self, label):
+        return self.root.get_by_role("slider", name=label, exact=True)
+
+    def button(self, label):
+        return self.root.get_by_role("button", name=label)
+
+    def picture(self):
+        return self.part("picture").inner_html()
+
+    @contextmanager
+    def changes(self):
+        """Wait for the picture to differ from what it was before the block."""
+        before = self.picture()
+        yield
+        self.page.wait_for_function(
+            "([picture, before]) => picture.innerHTML !== before",
+            arg=[self.part("picture").element_handle(), before],
+        )
+
+    @staticmethod
+    def track_of(handle):
+        """The two ends of a slider, on the screen."""
+        box = handle.evaluate(
+            "(handle) => handle.closest('.noUi-base').getBoundingClientRect().toJSON()"
+        )
+        y = box["y"] + box["height"] / 2
+        return (box["x"], y), (box["x"] + box["width"], y)
+
+    def selection(self):
+        """Where the boxed point is, on the screen."""
+        return self.part("picture").evaluate(
+            """(picture) => {
+                const boxes = picture.querySelectorAll("[style*='#111111; stroke-width: 1.5']");
+                const box = boxes[0].getBoundingClientRect();
+                return [box.x + box.width / 2, box.y + box.height / 2];
+            }"""
+        )
+
+    def select_point(self):
+        """Select the next point from the keyboard, and return where it is."""
+        with self.changes():
+            self.part("pad").press("n")
+        return self.selection()
+
+    def play(self, count):
+        """Press Play. Returns the first `count` steps that were shown, and the seconds taken."""
+        watch = self.part("formulas").evaluate_handle(
+            """(formulas, count) => ({ shown: new Promise((done) => {
+                const shown = [];
+                new MutationObserver((_, observer) => {
+                    shown.push([+formulas.textContent.match(/\\d+/)[0], performance.now()]);
+                    if (shown.length === count) observer.disconnect(), done(shown);
+                }).observe(formulas, { subtree: true, characterData: true });
+                setTimeout(() => done(shown), 60000);
+            }) })""",
+            count,
+        )
+        self.button("Play").click()
+        shown = watch.evaluate("(watch) => watch.shown")
+        return [step for step, _ in shown], (shown[-1][1] - shown[0][1]) / 1000
+
+    def drag(self, start, end, steps=10):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=steps)
+        self.page.mouse.up()
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
