@@ -4,9 +4,11 @@ import argparse
 import shutil
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 FIRST_LESSON = "01_linear_regression.ipynb"
+OUR_OPTIONS = ("-h", "--help", "--copy-only")
 
 
 def lessons_folder() -> Path:
@@ -34,14 +36,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
         prog="kddlib",
         description=__doc__,
         epilog="A notebook that is already in the folder is never replaced. "
-        "Options after FOLDER, such as --port=8899, go to JupyterLab.",
-        allow_abbrev=False,
+        "Any further options, such as --port=8899, go to JupyterLab.",
     )
     parser.add_argument(
         "folder", nargs="?", type=Path, default="kddlib-lessons", help="default: %(default)s"
     )
     parser.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
-    options, for_jupyter = parser.parse_known_args(arguments)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    # In `--port 8899`, the number is not the folder.
+    ours = [*takewhile(lambda word: word[:1] != "-" or word in OUR_OPTIONS, words)]
+    options, for_jupyter = parser.parse_args(ours), words[len(ours) :]
     try:
         print("\n".join(copy_lessons(options.folder)), flush=True)
     except OSError as error:

@@ -27,7 +27,7 @@ def read_sheet(content: bytes, sheet: str | int | None) -> tuple[list[list[Cell]
 
     try:
         _check_size(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
         names = book.sheet_names
         sheets = {name: rows_of(name) for i, name in enumerate(names) if _is_wanted(sheet, i, name)}
     except DataError:

@@ -26,7 +26,7 @@ _PLOTTED = np.unique(np.geomspace(1, panels.MAX_STEPS, 40).astype(int)[:, None] 
 
 def ascent(gradient: Function | None = None, *, data: Data = None, **state: Any) -> Explorer:
     """Steps from w = 0 along `gradient(w, X, y)`. Passing `penalty` adds a slider for it."""
-    slope = checked(gradient) if gradient else logistic.gradient
+    slope = checked(gradient) if gradient is not None else logistic.gradient
 
     @lru_cache(maxsize=1)
     def maximum(data: Dataset) -> float | None:

@@ -32,7 +32,7 @@ SETS: Menu = {
 
 def best_line(fit: Function | None = None, *, data: Data = None, **state: Any) -> Explorer:
     """The line that `fit(x, y)` returns as (w, b), beside its residuals."""
-    solve = checked(fit, (2,)) if fit else None
+    solve = checked(fit, (2,)) if fit is not None else None
 
     def weights(data: Dataset) -> tuple[float, float]:
         # The library goes first, since it can say why no line exists.

@@ -56,7 +56,7 @@ def landscape(data: Dataset, standardise: bool) -> Landscape:
 
 def descent(gradient: Function | None = None, *, data: Data = None, **state: Any) -> Explorer:
     """Steps from w = b = 0 against `gradient(w, X, y)`, the gradient of the mean loss."""
-    slope = checked(gradient) if gradient else linear.gradient
+    slope = checked(gradient) if gradient is not None else linear.gradient
     survey = lru_cache(maxsize=4)(landscape)
 
     @lru_cache(maxsize=1)

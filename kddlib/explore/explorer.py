@@ -56,10 +56,8 @@ class Explorer(LiveFigure):
         self._rows: Array | None = None
         self._hint = ""
         tools = ["add", "remove", *["flip"] * source.task.classifies, "undo", "reset"]
-        if "data" in source.controls:
-            state = {"data": source.controls["data"].value, **state}
-            if state["data"] != GENERATED and set(state) & set(source.knobs):
-                state["data"] = GENERATED
+        if source.named and "data" in source.controls:
+            state = {"data": source.named, **state}
         super().__init__(
             name,
             {**controls, **source.controls},
@@ -79,6 +77,11 @@ class Explorer(LiveFigure):
                 name = f"{self._data.name}, edited"
                 self._data = replace(self._data, X=rows[:, :-1], y=rows[:, -1], name=name)
         return self._data
+
+    def _set(self, values: Values) -> Frame:
+        if values.get("data", GENERATED) != GENERATED and values.keys() & self._source.knobs:
+            raise ValueError(f"{', '.join(self._source.knobs)} are only for the generated data.")
+        return super()._set(values)
 
     def close(self) -> None:
         super().close()

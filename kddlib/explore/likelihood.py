@@ -12,6 +12,7 @@ from kddlib.explore.sources import Data
 from kddlib.explore.student import Function, checked
 from kddlib.explore.words import num, plus
 from kddlib.live.axes import Axis
+from kddlib.live.errors import Unusable
 from kddlib.live.frame import Layer, Panel
 from kddlib.live.palette import NEGATIVE, POSITIVE, tint
 from kddlib.models.logistic import log_likelihood, logistic_regression, sigmoid
@@ -19,7 +20,7 @@ from kddlib.models.logistic import log_likelihood, logistic_regression, sigmoid
 
 def likelihood(chance: Function | None = None, *, data: Data = None, **state: Any) -> Explorer:
     """Bars of `chance(p, y)`, the probability that the model gives each tuple's true class."""
-    right = checked(chance) if chance else lambda p, y: np.where(y == 1, p, 1 - p)
+    right = checked(chance) if chance is not None else lambda p, y: np.where(y == 1, p, 1 - p)
 
     @lru_cache(maxsize=1)
     def maximum(data: Dataset) -> float:
@@ -49,8 +50,11 @@ def likelihood(chance: Function | None = None, *, data: Data = None, **state: An
             bars.area(outlines, tint(colour, 0.7))
         if n <= 30:
             panels.signs(bars, np.column_stack([place, np.full(n, -0.04)]), y, radius=3.5)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            logs = np.log(chances)
+        # Where p has rounded to 0 or 1, only the score still knows how small the chance is.
+        logs, exact = log_likelihood((w * x + b)[:, None], y[:, None]), p % 1 > 0
+        if (chances[exact] <= 0).any():
+            raise Unusable("A chance must be above 0, or it has no logarithm.")
+        logs[exact] = np.log(chances[exact])
         more = n > 4
         product = " × ".join(map(num, chances[:4])) + " × …" * more
         summed = " ".join([num(logs[0]), *map(plus, logs[1:4])]) + " − …" * more
@@ -58,11 +62,9 @@ def likelihood(chance: Function | None = None, *, data: Data = None, **state: An
             f"L = {product} = {num(chances.prod())}",
             f"l = {summed} = {num(logs.sum())}",
         ]
-        panels.draw_bar(
-            total, 0, np.nan_to_num(logs.sum(), nan=depth.low, neginf=depth.low), num(logs.sum()), 0
-        )
-        if not chances.all():
-            scene.notes.append("One bar has rounded to 0, so L is 0 and its log is minus infinity.")
+        panels.draw_bar(total, 0, logs.sum(), num(logs.sum()), 0)
+        if not chances.prod():
+            scene.notes.append("The product has rounded to 0. The sum of logs has not.")
         scene.description = (
             f"With w = {num(w)}, b = {num(b)}, the shortest bar is {num(chances.min())} "
             f"and the log-likelihood is {num(logs.sum())}."

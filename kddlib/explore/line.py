@@ -17,8 +17,8 @@ from kddlib.models.linear import least_squares
 
 def line(loss: Function | None = None, *, data: Data = None, **state: Any) -> Explorer:
     """A line with its residuals as squares, and `loss(y, y_hat)` beside the best possible."""
-    measure = checked(loss, ()) if loss else lambda y, y_hat: ((y - y_hat) ** 2).sum()
-    source = Source(LINE, data, {"worked example": datasets.worked_example})
+    measure = checked(loss, ()) if loss is not None else lambda y, y_hat: ((y - y_hat) ** 2).sum()
+    source = Source(LINE, data, {"worked example": datasets.worked_example}, units=panels.near_zero)
     x_axis, y_axis = panels.view_axes(source.first)
     height = y_axis.high - y_axis.low
 
@@ -55,8 +55,9 @@ def line(loss: Function | None = None, *, data: Data = None, **state: Any) -> Ex
 
     steepest = 2 * height / (x_axis.high - x_axis.low)
     highest = max(abs(y_axis.low), abs(y_axis.high)) + steepest * abs(x_axis.low)
+    level = float(f"{y_axis.low + height / 2:.3g}")
     controls = {
         "w": panels.centred_slider("w", steepest, 0, state.get("w")),
-        "b": panels.centred_slider("b", highest, y_axis.low + 0.42 * height, state.get("b")),
+        "b": panels.centred_slider("b", highest, level, state.get("b")),
     }
     return Explorer("line", draw, source, controls, state)

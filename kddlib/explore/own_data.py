@@ -60,6 +60,8 @@ class Picker:
         """Read a file and offer its columns."""
         self._clear()
         self._table = None
+        for name in self.menus:
+            self._offer(name, [])
         try:
             table = read_table(file)
         except ValueError as error:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,11 +28,23 @@ def step_slider(value: int, label: str = "step") -> Control:
 
 
 def centred_slider(label: str, reach: float, value: float, given: object = None) -> Control:
-    """About 200 round numbers around 0, out to `reach`, or to a `given` number beyond that."""
-    if isinstance(given, int | float) and math.isfinite(given):
-        reach = max(reach, 1.2 * abs(given))
-    step = round_step(reach / 120)
-    return slider(label, even(-reach, reach, step), float(f"{round(value / step) * step:.12g}"))
+    """About 200 round numbers around 0, out to `reach`, or past `value` and a `given` number."""
+    wanted = [value, given] if isinstance(given, int | float) and math.isfinite(given) else [value]
+    reach = max(reach, *(1.2 * abs(each) for each in wanted))
+    return slider(label, even(-reach, reach, round_step(reach / 120)), value)
+
+
+def near_zero(data: Dataset) -> Dataset:
+    """One attribute, less a round number if it is far from 0, as years are.
+
+    Otherwise the smallest move of a w slider would throw the model out of the picture.
+    """
+    if not len(data) or not 0 < 3 * np.ptp(data.X) < abs(data.X.mean()):
+        return data
+    step = round_step(np.ptp(data.X) / 2)
+    offset = step * math.floor(data.X.min() / step)
+    name = f"{data.x_names[0]} {'−' if offset > 0 else '+'} {abs(offset):.12g}"
+    return replace(data, X=data.X - offset, x_names=[name], view=None)
 
 
 def round_step(at_least: float) -> float:

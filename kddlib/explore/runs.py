@@ -32,7 +32,7 @@ def visiting_order(n: int, order: int) -> NDArray[np.intp]:
 
 def trainer(rule: Function | None) -> Any:
     """A function that trains with `rule` and remembers its last runs."""
-    update = checked(rule) if rule else None
+    update = checked(rule) if rule is not None else None
 
     @lru_cache(maxsize=2)
     def train(

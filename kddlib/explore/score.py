@@ -21,7 +21,7 @@ from kddlib.models.inputs import with_dummy
 
 def score(predict: Function | None = None, *, data: Data = None, **state: Any) -> Explorer:
     """Weights set by hand, and the class that `predict(w, x)` gives each tuple."""
-    classify = checked(predict, ()) if predict else lambda w, x: w @ x > 0
+    classify = checked(predict, ()) if predict is not None else lambda w, x: w @ x > 0
 
     def draw(scene: Scene, w1: float, w2: float, b: float) -> None:
         left, right = scene.cells(1.15, 1)
@@ -66,6 +66,6 @@ def score(predict: Function | None = None, *, data: Data = None, **state: Any) -
     controls = {
         "w1": slider("w₁", even(-3, 3, 0.05), 1.0),
         "w2": slider("w₂", even(-3, 3, 0.05), -0.5),
-        "b": slider("b", even(-12, 12, 0.1), -1.7 if data is None else 0.0),
+        "b": slider("b", even(-12, 12, 0.1), 0.0 if source.given else -1.7),
     }
     return Explorer("score", draw, source, controls, state, height=350)

@@ -29,7 +29,7 @@ SCALES = {
 
 def sigmoid_curve(sigmoid: Function | None = None, *, data: Data = None, **state: Any) -> Explorer:
     """p = `sigmoid(wx + b)` over one attribute, read off at the slider x."""
-    squash = checked(sigmoid) if sigmoid else logistic.sigmoid
+    squash = checked(sigmoid) if sigmoid is not None else logistic.sigmoid
 
     def draw(scene: Scene, w: float, b: float, x: float) -> None:
         left, *boxes = scene.cells(5.5, 1, 1, 1)

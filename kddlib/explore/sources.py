@@ -43,7 +43,9 @@ class Source:
         self.task, self._units = task, units
         self.controls: dict[str, Control] = {}
         self.knobs: list[str] = []
+        self.named = data if isinstance(data, str) else None
         self._choices: dict[str, Choice] = {}
+        self.given = data is not None and not isinstance(data, str)
         if data is not None and not isinstance(data, str):
             given = task.suited(data)
             self._sets: Menu = {"given": lambda: given}
@@ -56,7 +58,6 @@ class Source:
         self._sets, sliders = sets, knobs()
         if len(sets) > 1:
             self.controls["data"] = menu("data", sets)
-            self.controls["data"].value = data or next(iter(sets))
         self.controls |= sliders
         self.knobs = list(sliders)
 

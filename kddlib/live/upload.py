@@ -5,14 +5,16 @@ sends a file as one. This checks the size in the browser, then sends the file in
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import anywidget
 import traitlets
 
 
-class File(NamedTuple):
+@dataclass
+class File:
     name: str
     content: bytes
 

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kddlib.models.fit import Classifier
+from kddlib.models.fit import Classifier, Fit
 from kddlib.models.inputs import Array, DataError, classes, column_names, numbers, table, with_dummy
 
 Rule = Callable[[Array, Array, float, float], Array]
@@ -29,6 +29,13 @@ class PerceptronFit(Classifier):
     #: The number of updates in each epoch.
     mistakes: list[int]
     _history: Callable[[], Array]
+    #: The weights as they were summed, and the factor that makes them w and b.
+    _summed: Fit
+    _factor: float
+
+    def score(self, X: ArrayLike) -> Array:
+        # Scaling the weights first would round a score of exactly 0 to either side.
+        return self._factor * self._summed.score(X)
 
     @cached_property
     def history(self) -> Array:
@@ -71,8 +78,7 @@ def perceptron(
     if rule is None:
         # Unit steps, scaled afterwards, keep ties exact: from w = 0, η changes no decision.
         steps = X * (2 * y - 1)[:, None]
-        rows, mistakes, unit, status = _train(_scan(steps, y, start / eta), start / eta, epochs)
-        w = eta * unit if len(rows) else start
+        rows, mistakes, w, status = _train(_scan(steps, y, start / eta), start / eta, epochs)
 
         def history() -> Array:
             return eta * np.cumsum(np.vstack([start / eta, steps[rows]]), axis=0)
@@ -86,8 +92,10 @@ def perceptron(
         def history() -> Array:
             return np.array(seen)
 
-    b = float(w[p]) if intercept else 0.0
-    return PerceptronFit(w[:p], b, names, negative, status, rows, mistakes, history)
+    summed = Fit(w[:p], float(w[p]) if intercept else 0.0, names)
+    factor = float(eta) if rule is None else 1.0
+    w, b = factor * summed.w, factor * summed.b
+    return PerceptronFit(w, b, names, negative, status, rows, mistakes, history, summed, factor)
 
 
 def _train(

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -21,7 +22,7 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
 )
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 QUIET = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @contextmanager
@@ -122,10 +123,30 @@ class Notebook:
     def wait_until_idle(self):
         status = f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status"
         self.page.wait_for_function(f"{status} === 'idle'", timeout=90_000)
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def command(self, name, wait=True, **arguments):
         call = f"jupyterapp.commands.execute({name!r}, {json.dumps(arguments)})"
         self.page.evaluate(f"async () => {{ {'await' * wait} {call} }}")
+
+    def set_theme(self, theme):
+        self.command("apputils:change-theme", theme=theme)
+        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def reload(self):
+        self.page.evaluate(f"{NOTEBOOK}.context.save()")
+        self.page.reload()
+        self.wait_until_idle()
+
+    def start_slides(self):
+        """Present from the first slide, and return how many there are."""
+        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 0")
+        self.command("deck:start")
+        return self.page.evaluate(
+            f"""{NOTEBOOK}.content.widgets.filter(
+                (cell) => cell.model.getMetadata("slideshow")?.slide_type === "slide").length"""
+        )
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -187,6 +208,9 @@ class Explorer:
 
     def button(self, label):
         return self.root.get_by_role("button", name=label)
+
+    def expect_reading(self, label, text):
+        expect(self.slider(label)).to_have_attribute("aria-valuetext", re.compile(f"^{text}"))
 
     def picture(self):
         return self.part("picture").inner_html()

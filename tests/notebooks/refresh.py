@@ -1,14 +1,12 @@
 """Run the lessons and save their outputs: a still picture of each explorer, and no widgets."""
 
 import sys
-from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
 from kddlib.live.output import WIDGET_VIEW
-
-LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+from tests.notebooks.lessons import LESSONS
 
 
 def refresh(path):

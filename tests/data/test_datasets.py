@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+import kddlib as kdd
+from kddlib.data import datasets
+
+
+def test_sizes():
+    sets = [datasets.houses(), datasets.wages(), datasets.penguins(), datasets.challenger()]
+    assert [len(data) for data in sets] == [2930, 3010, 342, 23]
+
+
+def test_ames_line():
+    houses = datasets.houses()
+    assert repr(kdd.least_squares(houses.X, houses.y)) == "w = 111.694, b = 13289.6"
+
+
+@pytest.mark.parametrize(("separable", "status"), [(True, "separated"), (False, "converged")])
+def test_penguins(separable, status):
+    birds = datasets.penguins(separable)
+    assert kdd.logistic_regression(birds.X, birds.y).status == status
+
+
+def test_a_dataset_cannot_be_changed_and_does_not_share_its_input():
+    given = np.array([1.0, 2])
+    data = kdd.Dataset(given, given)
+    given[0] = 9
+    assert data.X[0, 0] == data.y[0] == 1
+    with pytest.raises(ValueError, match="read-only"):
+        datasets.houses().X[0, 0] = 0
+
+
+def test_invented_data_says_so():
+    assert "(invented)" in repr(datasets.computers())
+    assert "invented" not in repr(datasets.wages())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_generated_points_stay_in_view_and_size_only_adds_rows(seed):
+    for make, extreme in [(datasets.noisy_line, 5), (datasets.two_groups, 2)]:
+        data = make(200, extreme, seed)
+        for values, (low, high) in zip([*data.X.T, data.y], data.view, strict=False):
+            assert low < values.min() and values.max() < high
+        assert (make(20, extreme, seed).X == data.X[:20]).all()

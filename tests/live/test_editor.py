@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import kddlib as kdd
+from tests.explore.hands import drag, edit, on_page, words
+
+
+@pytest.fixture
+def explorer():
+    return kdd.explore.rotation()
+
+
+def test_a_whole_drag_is_one_undo(explorer):
+    original = explorer.data
+    moves = [["move", *on_page(explorer, (x, 2))] for x in (-2, -3)]
+    edit(explorer, ["grab", *on_page(explorer, (-1.8, 1.1)), 10], *moves, ["drop"])
+    assert_allclose(explorer.data.X[0], (-3, 2))
+    edit(explorer, ["undo"])
+    assert explorer.data is original
+
+
+def test_a_click_selects_without_moving_and_a_miss_deselects(explorer):
+    original = explorer.data
+    edit(explorer, ["grab", *on_page(explorer, (-1.7, 1.1)), 10], ["drop"])
+    assert "Selected: point 1" in words(explorer)
+    drag(explorer, (-3, 3), (0, 0))
+    assert explorer.data is original and "Selected" not in words(explorer)
+
+
+def test_a_point_cannot_be_dragged_out_of_reach(explorer):
+    drag(explorer, 0, (-99, 99))
+    panel = explorer.frame().editable[0]
+    assert_allclose(panel.inside(explorer.data.X[0]), explorer.data.X[0])
+
+
+def test_add_flip_remove_and_a_reset_that_can_be_undone(explorer):
+    edit(explorer, ["add", *on_page(explorer, (-3, -2))])
+    assert_allclose([*explorer.data.X[-1], explorer.data.y[-1]], (-3, -2, 0))
+    edit(explorer, ["flip"], ["next", 1], ["next", 1], ["remove"])
+    assert explorer.data.y.tolist() == [1] * 4 + [0] * 5 + [1]
+    edit(explorer, ["reset"])
+    assert explorer.data.y.tolist() == [1] * 5 + [0] * 5
+    edit(explorer, ["undo"])
+    assert explorer.data.y[-1] == 1
+
+
+def test_remove_without_a_selection_says_what_to_do(explorer):
+    assert "Select a point first" in edit(explorer, ["remove"])["notes"]
+
+
+def test_the_tip_of_w_moves_its_sliders(explorer):
+    drag(explorer, (2.2, 0.9), (-1, 2.5))
+    assert (explorer.values["w1"], explorer.values["w2"]) == (-1, 2.5)
+    assert set(edit(explorer, ["undo"])["adjust"]) >= {"w1", "w2"}
+    assert (explorer.values["w1"], explorer.values["w2"]) == (2.2, 0.9)
+
+
+def test_over_one_attribute_the_height_is_the_class():
+    explorer = drag(kdd.explore.likelihood(), 0, (2, 0.8))
+    assert explorer.data.y[0] == 1
+    edit(explorer, ["nudge", 0, -5])
+    assert explorer.data.y[0] == 0
+
+
+def test_edits_wait_for_their_data_set():
+    explorer = drag(kdd.explore.best_line(), 0, (12, 0))
+    edited = np.array(explorer.data.X)
+    assert explorer.set(seed=1).set(data="Anscombe 2").data.name == "Anscombe 2"
+    assert (explorer.set(seed=0).data.X == edited).all()
