@@ -1,6 +1,7 @@
 """Judge an answer, and say what is likely wrong with it."""
 
 import copy
+import inspect
 import io
 import sys
 import traceback
@@ -32,7 +33,7 @@ def judge(question: Question, answer: Any, cases: Inputs) -> None:
             raise NotAttempted("Replace the ... with your answer when you are ready.")
         results = [answer]
     else:
-        results, overflowed = _run(answer, cases)
+        results, overflowed = _run(question, answer, cases)
     given = [_numbers(result, question.form) for result in results]
 
     def misses(slip: Slip | None) -> list[tuple[int, Array]]:
@@ -47,17 +48,35 @@ def judge(question: Question, answer: Any, cases: Inputs) -> None:
         raise NotRight("\nOr else: ".join(hints))
     if overflowed and Slip.OVERFLOW in question.slips:
         raise NotRight(Slip.OVERFLOW.value)
+    if Slip.OFF_BY_ONE in question.slips and all(_miscounted(given[i], one) for i, one in wrong):
+        raise NotRight(Slip.OFF_BY_ONE.value)
     first, wanted = wrong[0]
     if given[first].size != wanted.size:
         hint = f"Give {question.form}. That is {wanted.size} in all, not {given[first].size}."
+    elif question.advice:
+        hint = question.advice
     elif _close(given[first], wanted, question, slack=4):
         hint = "This is close. Check the last digits, and round only at the end."
     else:
         hint = "This is not a mistake that the check knows. Go through it one step at a time."
     if question.inputs:
-        arguments = ", ".join(str(np.asarray(argument).tolist()) for argument in cases[first])
-        hint += f"\nFor ({arguments}) your function gave {given[first].round(4).tolist()}."
+        named = _named(question, cases[first]).items()
+        arguments = ", ".join(f"{name}={_plain(value)}" for name, value in named)
+        hint += f"\nFor {arguments}\nyour function gave {_plain(results[first])}."
     raise NotRight(hint)
+
+
+def _named(question: Question, case: tuple[Any, ...]) -> dict[str, Any]:
+    return dict(zip(inspect.signature(question.solve).parameters, case, strict=False))
+
+
+def _plain(value: Any) -> Any:
+    """`value` in the same shape, with Python's own numbers, rounded for reading."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(map(_plain, value))
+    return round(value, 4) if isinstance(value, float) else value
 
 
 def _blank(answer: Any) -> bool:
@@ -82,19 +101,33 @@ def _close(given: Array, wanted: Array, question: Question, slack: float = 1) ->
     )
 
 
-def _run(function: Any, cases: Inputs) -> tuple[list[Any], bool]:
+def _miscounted(given: Array, wanted: Array) -> bool:
+    """Whether the count at the end is off by one, and the weights by one small step at most."""
+    return (
+        given.size == wanted.size
+        and abs(given[-1] - wanted[-1]) == 1
+        and np.allclose(given[:-1], wanted[:-1], atol=0.01)
+    )
+
+
+def _run(question: Question, function: Any, cases: Inputs) -> tuple[list[Any], bool]:
     """The function's result in each case, and whether anything overflowed."""
     if not callable(function):
         raise NotRight("This question needs a function. Run the cell that defines it again.")
+    copies = [copy.deepcopy(case) for case in cases]
     # nbgrader gives no points to a cell that writes to stderr, even one that passes.
     with (
         warnings.catch_warnings(record=True, action="always") as caught,
         redirect_stderr(io.StringIO()),
         np.errstate(all="warn", under="ignore"),
     ):
-        results = [_call(function, copy.deepcopy(case)) for case in cases]
+        results = [_call(function, case) for case in copies]
     if _blank(results):
         raise NotAttempted("The function returns nothing so far. Fill it in when you are ready.")
+    for case, used in zip(cases, copies, strict=True):
+        for (name, before), after in zip(_named(question, case).items(), used, strict=True):
+            if name not in question.may_change and not np.array_equal(before, after):
+                raise NotRight(f"Your function changes the caller's {name}. Work on a copy.")
     signs = ("overflow", "divide by zero")
     return results, any(str(warning.message).startswith(signs) for warning in caught or ())
 

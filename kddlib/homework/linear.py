@@ -33,7 +33,8 @@ def _terms(problem: Problem, slip: Slip | None) -> list[float]:
 
 def _line(problem: Problem, slip: Slip | None) -> list[float]:
     fit = least_squares(problem.table.X, problem.table.y, intercept=slip is not Slip.NO_BIAS)
-    return [fit.w[0], fit.b * (len(problem.table) if slip is Slip.SUM_FOR_MEAN else 1)]
+    line = [fit.w[0], fit.b * (len(problem.table) if slip is Slip.SUM_FOR_MEAN else 1)]
+    return line[::-1] if slip is Slip.BIAS_FIRST else line
 
 
 def _loss(problem: Problem, slip: Slip | None) -> float:
@@ -69,7 +70,7 @@ def _ridge_inputs(draws: Draws) -> Inputs:
 def _descend(
     X: Array, y: Array, eta: float, tolerance: float, max_steps: int, slip: Slip | None
 ) -> tuple[Array, int]:
-    X = X if slip is Slip.NO_BIAS else with_dummy(X)
+    X = X if slip is Slip.NO_BIAS else np.roll(with_dummy(X), slip is Slip.BIAS_FIRST, axis=1)
     w = np.zeros(X.shape[1])
     for steps in range(max_steps):
         slope = _factor(slip, len(y)) * gradient(w, X, y)
@@ -87,18 +88,18 @@ def _descend_inputs(draws: Draws) -> Inputs:
 
 
 def _largest_eta(problem: Problem, slip: Slip | None) -> float:
-    data = problem.data.standardised() if slip is Slip.STANDARDISED else problem.data
-    return largest_stable_eta(with_dummy(data.X)) / _factor(slip, len(data))
+    return largest_stable_eta(with_dummy(problem.data.X))
 
 
 def _halving_penalty(problem: Problem, slip: Slip | None) -> float:
-    data = problem.data.standardised() if slip is Slip.STANDARDISED else problem.data
-    return float(data.X.var())
+    return float(problem.data.X.var())
 
 
+BIAS_SLIPS = (Slip.NO_BIAS, Slip.BIAS_FIRST)
+STEP_SLIPS = (Slip.FLIPPED, Slip.NO_TWO, Slip.SUM_FOR_MEAN)
 QUESTIONS = {
     "terms": Question(_terms, "ȳ, the numerator and the denominator", [Slip.UNCENTRED]),
-    "line": Question(_line, "w, then the bias b", [Slip.NO_BIAS, Slip.SUM_FOR_MEAN]),
+    "line": Question(_line, "w, then the bias b", [*BIAS_SLIPS, Slip.SUM_FOR_MEAN]),
     "loss": Question(_loss, "one number", [Slip.MEAN_FOR_SUM, Slip.NO_BIAS, Slip.NOT_SQUARED]),
     "ridge_gradient": Question(
         _ridge_gradient,
@@ -109,15 +110,23 @@ QUESTIONS = {
     "descend": Question(
         _descend,
         "the weights with the bias last, then the number of steps",
-        [Slip.NO_BIAS, Slip.FLIPPED, Slip.NO_TWO, Slip.SUM_FOR_MEAN, Slip.NEVER_STOPS],
+        [*BIAS_SLIPS, *STEP_SLIPS, Slip.NEVER_STOPS, Slip.OFF_BY_ONE],
         _descend_inputs,
     ),
+    # A search can end on any number, so one that happens to fit a slip is no sign of that slip.
     "largest_eta": Question(
         _largest_eta,
         "one number",
-        [Slip.SUM_FOR_MEAN, Slip.NO_TWO, Slip.STANDARDISED],
         within=0,
         fraction=0.05,
+        advice="Narrow the range between an η that works and one that does not. "
+        "Near the limit, it takes many steps to tell which. Keep the data in its own units.",
     ),
-    "halving_penalty": Question(_halving_penalty, "one number", [Slip.STANDARDISED], fraction=0.05),
+    "halving_penalty": Question(
+        _halving_penalty,
+        "one number",
+        fraction=0.05,
+        advice="Compare the slope at this λ with the slope at λ = 0, once w has stopped moving. "
+        "If w blows up, use a tenth of your η from 3a. Keep the data in its own units.",
+    ),
 }

@@ -28,16 +28,17 @@ def draw(draws: Draws) -> Problem:
 
 
 def _sigmoid(z: Array, slip: Slip | None) -> Array:
-    return np.asarray(sigmoid(-z if slip is Slip.MIRRORED else z))
+    p = np.asarray(sigmoid(-z if slip is Slip.MIRRORED else z))
+    return p.astype(np.asarray(z).dtype) if slip is Slip.INTEGERS else p
 
 
 def _sigmoid_inputs(draws: Draws) -> Inputs:
     moderate, huge = draws.integers(-60, 60, 6) / 10, draws.integers(800, 5000, 2) * [1, -1]
-    return [(0.0,), (moderate[0],), (moderate,), (huge,)]
+    return [(0.0,), (moderate[0],), (moderate,), (huge,), (draws.integers(-5, 5, 4).astype(int),)]
 
 
 def _likelihood(z: Array, y: Array, slip: Slip | None) -> float:
-    total = log_likelihood(z, y)
+    total = log_likelihood(z, y) * (-1 if slip is Slip.NEGATED else 1)
     divisor = {None: 1, Slip.MEAN_FOR_SUM: len(y), Slip.LOG_TEN: np.log(10)}.get(slip, 1)
     return float(np.exp(total) if slip is Slip.NO_LOG else total / divisor)
 
@@ -51,7 +52,8 @@ def _rows(problem: Problem, slip: Slip | None) -> Array:
 
 
 def _probabilities(problem: Problem, slip: Slip | None) -> Array:
-    return _sigmoid(_rows(problem, slip) @ problem.w, slip)
+    p = _sigmoid(_rows(problem, slip) @ problem.w, slip)
+    return np.where(problem.table.y == 1, p, 1 - p) if slip is Slip.CHANCES else p
 
 
 def _table_likelihood(problem: Problem, slip: Slip | None) -> float:
@@ -114,13 +116,13 @@ def _steps_needed(problem: Problem, slip: Slip | None) -> int:
     return next(step for step, height in enumerate(heights) if height >= goal)
 
 
-SUM_SLIPS = (Slip.MEAN_FOR_SUM, Slip.LOG_TEN, Slip.NO_BIAS)
+SUM_SLIPS = (Slip.MEAN_FOR_SUM, Slip.LOG_TEN, Slip.NO_BIAS, Slip.NEGATED)
 STEP_SLIPS = (Slip.FLIPPED, Slip.SUM_FOR_MEAN)
 QUESTIONS = {
     "probabilities": Question(
         _probabilities,
         "one probability for each tuple",
-        [Slip.MIRRORED, Slip.NO_BIAS],
+        [Slip.MIRRORED, Slip.NO_BIAS, Slip.CHANCES],
         within=0.006,
     ),
     "log_likelihood": Question(
@@ -132,7 +134,7 @@ QUESTIONS = {
     "sigmoid": Question(
         _sigmoid,
         "one probability for each score",
-        [Slip.MIRRORED, Slip.OVERFLOW],
+        [Slip.MIRRORED, Slip.OVERFLOW, Slip.INTEGERS],
         _sigmoid_inputs,
         may_overflow=False,
     ),
@@ -148,6 +150,18 @@ QUESTIONS = {
         [*SUM_SLIPS, *STEP_SLIPS, Slip.OVERFLOW],
         _climb_inputs,
     ),
-    "maximum": Question(_maximum, "one number", SUM_SLIPS, within=0.01),
-    "steps_needed": Question(_steps_needed, "one count", within=1, fraction=0.03),
+    "maximum": Question(
+        _maximum,
+        "one number",
+        SUM_SLIPS,
+        within=0.01,
+        advice="Is l still rising? Take more steps. Does it jump about? Lower η. Keep 2 decimals.",
+    ),
+    "steps_needed": Question(
+        _steps_needed,
+        "one count",
+        within=1,
+        fraction=0.03,
+        advice="Find the first step at η = 0.05 where l is within 0.1 of the unrounded maximum.",
+    ),
 }

@@ -13,14 +13,24 @@ from kddlib.homework.question import Inputs, Question, Slip
 from kddlib.models.inputs import Array, with_dummy
 from kddlib.models.perceptron import perceptron
 
+SHIFT = 5
 RULE_SLIPS = (Slip.FLIPPED, Slip.ZERO_POSITIVE, Slip.ZERO_ONE_LABELS)
 
 
+def _draw_data(draws: Draws) -> Dataset:
+    """Separable tuples that take at least three times the updates once they are shifted."""
+    while True:
+        points = draws.integers(-6, 6, 200, 2)
+        side = with_dummy(points) @ [draws.choice(-3, -2, 2, 3), draws.choice(1, 2, 3), 4]
+        clear = np.flatnonzero(side)[:30]
+        X, y = points[clear], (side[clear] > 0).astype(float)
+        near, far = (len(perceptron(X + by, y, epochs=100_000).updates) for by in (0, SHIFT))
+        if far >= 3 * near:
+            return Dataset(X, y, name="Your data", invented=True)
+
+
 def draw(draws: Draws) -> Problem:
-    points = draws.integers(-6, 6, 200, 2)
-    side = with_dummy(points) @ [draws.choice(-3, -2, 2, 3), draws.choice(1, 2, 3), 4]
-    clear = np.flatnonzero(side)[:30]
-    data = Dataset(points[clear], (side[clear] > 0).astype(float), name="Your data", invented=True)
+    data = _draw_data(draws)
     while True:
         X, y, w = draws.integers(-3, 3, 4, 2), draws.integers(0, 1, 4), draws.integers(-2, 2, 3)
         problem = Problem(Dataset(X, y), data, tuple(w.tolist()), draws.choice(0.5, 2))
@@ -35,7 +45,8 @@ def draw(draws: Draws) -> Problem:
 def _update(w: Array, x: Array, y: int, eta: float, margin: float, slip: Slip | None) -> Array:
     side = 2 * y - 1
     z = w @ x - (0 if slip is Slip.NO_MARGIN else side * margin)
-    if (z >= 0 if slip is Slip.ZERO_POSITIVE else z > 0) == y:
+    at_margin = Slip.POSITIVE_AT_MARGIN if y else Slip.NEGATIVE_AT_MARGIN
+    if (z >= 0 if slip in (Slip.ZERO_POSITIVE, at_margin) else z > 0) == y:
         return w
     direction = {None: side, Slip.FLIPPED: -side, Slip.ZERO_ONE_LABELS: y}.get(slip, side)
     x = np.append(x[:-1], 0) if slip is Slip.FIXED_BIAS else x
@@ -78,8 +89,12 @@ def _update_inputs(draws: Draws) -> Inputs:
 
 
 def _pocket(X: Array, y: Array, eta: float, epochs: int, slip: Slip | None) -> tuple[Array, int]:
-    X = X if slip is Slip.NO_BIAS else with_dummy(X)
+    X = X if slip is Slip.NO_BIAS else np.roll(with_dummy(X), slip is Slip.BIAS_FIRST, axis=1)
     path = _trace(X, y, np.zeros(X.shape[1]), eta, epochs, slip)[1]
+    if slip is Slip.EMPTY_POCKET:
+        path = path[path.any(axis=1).argmax() :]
+    if slip is Slip.ONCE_PER_EPOCH:
+        path = path[:: len(y)]
     scores = path @ X.T
     errors = ((scores >= 0 if slip is Slip.ZERO_POSITIVE else scores > 0) != y).sum(axis=1)
     best = np.flatnonzero(errors == errors.min())[-1 if slip is Slip.LATEST_TIE else 0]
@@ -90,10 +105,12 @@ def _pocket(X: Array, y: Array, eta: float, epochs: int, slip: Slip | None) -> t
 
 def _pocket_inputs(draws: Draws) -> Inputs:
     settings = [(6, 1, 1.0, 2), (8, 2, 0.5, 1), (10, 2, 2.0, 4), (12, 3, 0.25, 6), (9, 2, 1.0, 5)]
-    return [
+    cases = [
         (draws.integers(-3, 3, n, p), draws.integers(0, 1, n).astype(int), eta, epochs)
         for n, p, eta, epochs in settings
     ]
+    # One positive tuple between two negative ones: nothing beats w = 0.
+    return [*cases, (np.array([[2.0], [1.0], [3.0]]), np.array([1, 0, 0]), 1.0, 2)]
 
 
 def _count(shift: float, problem: Problem, slip: Slip | None) -> int:
@@ -107,6 +124,7 @@ def _counts(problem: Problem, slip: Slip | None) -> list[int]:
 
 
 TRACE_SLIPS = (*RULE_SLIPS, Slip.NO_BIAS, Slip.FIXED_BIAS, Slip.NO_ETA)
+POCKET_SLIPS = (Slip.LAST_NOT_BEST, Slip.LATEST_TIE, Slip.EMPTY_POCKET, Slip.ONCE_PER_EPOCH)
 WEIGHTS = "two weights, then the bias"
 QUESTIONS = {
     "scores": Question(_scores, "one score for each tuple", [*TRACE_SLIPS, Slip.STALE_W]),
@@ -115,15 +133,22 @@ QUESTIONS = {
     "margin_update": Question(
         _update,
         "the new w, even if it has not changed",
-        [*RULE_SLIPS, Slip.NO_ETA, Slip.NO_MARGIN],
+        [
+            *RULE_SLIPS,
+            Slip.NO_ETA,
+            Slip.NO_MARGIN,
+            Slip.POSITIVE_AT_MARGIN,
+            Slip.NEGATIVE_AT_MARGIN,
+        ],
         _update_inputs,
+        may_change=["w"],
     ),
     "pocket": Question(
         _pocket,
         "the weights with the bias last, then their number of errors",
-        [*TRACE_SLIPS, Slip.LAST_NOT_BEST, Slip.LATEST_TIE],
+        [*TRACE_SLIPS, *POCKET_SLIPS, Slip.BIAS_FIRST],
         _pocket_inputs,
     ),
     "updates": Question(_counts, "one count for each η", [Slip.EPOCHS_FOR_UPDATES]),
-    "shifted_updates": Question(partial(_count, 5), "one count", [Slip.EPOCHS_FOR_UPDATES]),
+    "shifted_updates": Question(partial(_count, SHIFT), "one count", [Slip.EPOCHS_FOR_UPDATES]),
 }

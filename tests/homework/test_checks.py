@@ -1,3 +1,4 @@
+import inspect
 import math
 import re
 import sys
@@ -16,6 +17,7 @@ from kddlib.homework.sheet import HOMEWORKS
 
 LINEAR, PERCEPTRON, LOGISTIC = HOMEWORKS
 ONES = "np.column_stack([X, np.ones(len(X))])"
+FIRST = "np.column_stack([np.ones(len(X)), X])"
 STEP = "eta * (y - (z > 0)) * x"
 # Each wrong solution is the master's with one edit: question, slip, old text, new text.
 WRONG = {
@@ -35,10 +37,11 @@ WRONG = {
         ("descend", "NO_TWO", "slope = 2 * ", "slope = "),
         ("descend", "SUM_FOR_MEAN", " / len(y)\n", "\n"),
         ("descend", "NEVER_STOPS", "break", "pass"),
-        ("largest_eta", "SUM_FOR_MEAN", " / len(y)\n", "\n"),
-        ("largest_eta", "NO_TWO", "slope = 2 * ", "slope = "),
-        ("largest_eta", "STANDARDISED", "data.X", "data.standardised().X"),
-        ("halving_penalty", "STANDARDISED", "data.X", "data.standardised().X"),
+        ("descend", "BIAS_FIRST", ONES, FIRST),
+        ("descend", "OFF_BY_ONE", "return w, steps", "return w, steps + 1"),
+        ("descend", "OFF_BY_ONE", "return w, steps", "return w, min(steps, max_steps - 1)"),
+        ("descend", "OFF_BY_ONE", "break", "return w - eta * slope, steps + 1"),
+        ("line", "BIAS_FIRST", "line = [w, b]", "line = [b, w]"),
     ],
     PERCEPTRON: [
         *[
@@ -64,6 +67,11 @@ WRONG = {
         ("margin_update", "ZERO_ONE_LABELS", "(2 * y - 1)", "y"),
         ("margin_update", "NO_ETA", "eta * (2", "(2"),
         ("margin_update", "NO_MARGIN", "z > margin if y == 1 else z <= -margin", "(z > 0) == y"),
+        ("margin_update", "POSITIVE_AT_MARGIN", "z > margin", "z >= margin"),
+        ("margin_update", "NEGATIVE_AT_MARGIN", "z <= -margin", "z < -margin"),
+        ("pocket", "BIAS_FIRST", ONES, FIRST),
+        ("pocket", "EMPTY_POCKET", "w, np.sum((X @ w > 0) != y)", "w, np.inf"),
+        ("pocket", "ONCE_PER_EPOCH", "    if errors < fewest", "if errors < fewest"),
         ("pocket", "FLIPPED", "+ eta * (label", "- eta * (label"),
         ("pocket", "ZERO_POSITIVE", "> 0)", ">= 0)"),
         ("pocket", "ZERO_ONE_LABELS", "(label - (w @ x > 0))", "label * (label != (w @ x > 0))"),
@@ -78,6 +86,16 @@ WRONG = {
     LOGISTIC: [
         ("probabilities", "MIRRORED", "np.exp(-X @ w)", "np.exp(X @ w)"),
         ("probabilities", "NO_BIAS", "np.ones(4)", "np.zeros(4)"),
+        ("probabilities", "CHANCES", "np.exp(-X @ w)", "np.exp((1 - 2 * y) * (X @ w))"),
+        ("log_likelihood", "NEGATED", "logs.sum()", "-logs.sum()"),
+        ("climb", "NEGATED", "np.sum(y * z", "-np.sum(y * z"),
+        ("maximum", "NEGATED", "np.sum(y * z", "-np.sum(y * z"),
+        (
+            "sigmoid",
+            "INTEGERS",
+            "return np.where(z > 0, 1, small) / (1 + small)",
+            "p = np.zeros_like(z); p[...] = np.where(z > 0, 1, small) / (1 + small); return p",
+        ),
         ("log_likelihood", "MEAN_FOR_SUM", "logs.sum()", "logs.mean()"),
         ("log_likelihood", "LOG_TEN", "np.log(", "np.log10("),
         ("log_likelihood", "NO_BIAS", "np.ones(4)", "np.zeros(4)"),
@@ -208,7 +226,7 @@ def stub(z):
     [
         (kdd.sigmoid, "kddlib's own"),
         (lambda z, borrowed=kdd.sigmoid: borrowed(z) + 0, "kddlib's own"),
-        (lambda z: 0.5, r"For \(.*\) your function gave \[0.5\]"),
+        (lambda z: 0.5, r"For z=\S+\nyour function gave 0.5\.$"),
         (np.vectorize(lambda z: 1 / (1 + math.exp(-z))), "overflow"),
         (lambda z: z.nothing, r"AttributeError.*\nLine \d+: .*z.nothing"),
         (stub, "not attempted"),
@@ -229,7 +247,78 @@ def test_remembering_the_self_checks_inputs_earns_nothing(solve, said):
         hw.grade("sigmoid", lambda z: seen[str(z)])
 
 
-def test_a_right_function_may_warn_and_change_its_arguments(solve, said):
+@pytest.mark.parametrize(
+    ("name", "question", "place", "argument"),
+    [
+        (LINEAR, "ridge_gradient", 0, "w"),
+        (LINEAR, "descend", 1, "y"),
+        (PERCEPTRON, "margin_update", 1, "x"),
+        (LOGISTIC, "weighted_gradient", 1, "X"),
+    ],
+)
+def test_a_function_that_spoils_an_argument_fails(solve, said, name, question, place, argument):
+    hw, right = solve(name, question)
+
+    def spoiling(*arguments):
+        result = right(*arguments)
+        arguments[place][-1] = 0
+        return result
+
+    assert f"changes the caller's {argument}." in said(hw, question, spoiling)
+    with pytest.raises(NotRight):
+        hw.grade(question, spoiling)
+
+
+def test_a_failure_names_the_arguments_and_keeps_the_shape(said):
+    hw = Sheet(LINEAR, "s1001", "practice")
+    *_, given, gave = said(hw, "descend", lambda *_: (np.ones(2) / 3, np.int64(7))).splitlines()
+    assert re.fullmatch(r"For X=\[\[.*, y=\[.*, eta=0.05, tolerance=0.01, max_steps=150", given)
+    assert gave == "your function gave ([0.3333, 0.3333], 7)."
+
+
+def test_the_checks_name_arguments_as_the_notebook_does(solve, name):
+    for key, question in HOMEWORKS[name][1].items():
+        if question.inputs:
+            written = inspect.signature(solve(name, key)[1]).parameters
+            assert [*written, "slip"] == list(inspect.signature(question.solve).parameters)
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "factors", "hint"),
+    [
+        (LINEAR, "largest_eta", [0.05, 0.9, 2], "Narrow the range"),
+        (LINEAR, "halving_penalty", [0.5, 0.9, np.nan], "Compare the slope"),
+        (LOGISTIC, "maximum", [1.001], "still rising"),
+        (LOGISTIC, "steps_needed", [1.1], "Find the first step"),
+    ],
+)
+def test_a_search_that_misses_hears_how_to_go_on(solve, said, name, question, factors, hint):
+    hw, right = solve(name, question, "s1234")
+    for factor in factors:
+        assert hint in said(hw, question, factor * right)
+
+
+def test_a_tenth_of_the_largest_eta_halves_the_slope(solve):
+    hw, eta = solve(LINEAR, "largest_eta", "s1234")
+    penalty, gradient = (
+        solve(LINEAR, key, "s1234")[1] for key in ("halving_penalty", "ridge_gradient")
+    )
+    data, w = hw.problem.data, np.zeros(2)
+    X = np.column_stack([data.X, np.ones(len(data))])
+    for _ in range(20_000):
+        w = w - eta / 10 * gradient(w, X, data.y, penalty)
+    assert w[0] == pytest.approx(kdd.least_squares(data.X, data.y).w[0] / 2, rel=0.01)
+
+
+def test_an_empty_pocket_is_named_when_errors_are_counted_only_after_updates(solutions, said):
+    source = solutions(PERCEPTRON)["pocket"].replace("w, np.sum((X @ w > 0) != y)", "w, np.inf")
+    skip = "if (w @ x > 0) == label: continue\n            w = w + eta"
+    exec(source.replace("w = w + eta", skip), space := {"np": np})
+    hw = Sheet(PERCEPTRON, "s1001", "practice")
+    assert Slip.EMPTY_POCKET.value in said(hw, "pocket", space["pocket"])
+
+
+def test_a_right_update_may_warn_and_change_w(solve, said):
     hw, right = solve(PERCEPTRON, "margin_update")
 
     def untidy(w, x, y, eta, margin):

@@ -11,7 +11,7 @@ from kddlib.homework import Sheet
 
 PINNED_NUMBERS = {
     "01_linear_regression": "452d045ddb2179f7cba02167",
-    "02_perceptron": "003f8244bcbdf57b0b556b1a",
+    "02_perceptron": "a5690c480ee44ddb95aff9af",
     "03_logistic_regression": "5557c0f6e3871cdc1083158f",
 }
 PINNED_ANSWERS = {
@@ -99,6 +99,13 @@ def test_every_experiment_has_an_answer(name, fit):
         data = Sheet(name, student, "practice").problem.data
         assert set(data.y) == {0, 1}
         assert fit(data.X, data.y).status == "converged"
+
+
+def test_the_shift_at_least_triples_the_updates():
+    for student in [*CLASS, "s1234"]:
+        data = Sheet("02_perceptron", student, "practice").problem.data
+        near, far = (kdd.perceptron(data.X + by, data.y, epochs=5000) for by in (0, 5))
+        assert len(far.updates) >= 3 * len(near.updates)
 
 
 def test_bad_arguments_name_the_cause():

@@ -3,8 +3,10 @@ import subprocess
 import sys
 
 import nbformat
+import numpy as np
 import pytest
 
+import kddlib as kdd
 from kddlib.homework.feedback import NotAttempted
 from kddlib.homework.sheet import HOMEWORKS
 
@@ -55,6 +57,18 @@ def test_each_question_is_graded_once_and_the_points_are_as_promised(master, nam
     promised = re.findall(r"\((\d) points?\)", "\n".join(cell.source for cell in cells))
     assert [cell.metadata.nbgrader.points for cell in graded] == list(map(int, promised))
     assert sum(map(int, promised)) == 20
+
+
+def test_a_predict_names_the_number_to_change_in_its_cell(template):
+    [at] = [i for i, cell in enumerate(template.cells) if cell.source.startswith("**Predict.**")]
+    [number] = re.findall(r"change `(\w+)` in the cell", template.cells[at].source)
+    assert template.cells[at + 1].source.startswith(f"{number} = ")
+
+
+def test_more_training_gives_more_errors_on_the_penguins(master, capsys):
+    [cell] = [cell for cell in master("02_perceptron").cells if "penguins(" in cell.source]
+    exec(cell.source, {"np": np, "kdd": kdd})
+    assert re.findall(r"stopped, (\d+) of", capsys.readouterr().out) == ["4", "5", "6", "7", "6"]
 
 
 def test_self_checks_load_no_grader_widget_or_plot():
