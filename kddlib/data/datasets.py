@@ -10,7 +10,7 @@ from kddlib.data.dataset import Dataset
 from kddlib.models.inputs import Array, DataError
 
 SQUARE_METRES_PER_SQUARE_FOOT = 0.3048**2
-PLANE = ("x₁", "x₂")
+PLANE = ("attribute 1", "attribute 2")
 
 
 @cache
@@ -104,8 +104,7 @@ def ten_points() -> Dataset:
     positive = [(-1.8, 1.1), (1.4, 1.7), (3.2, 1.1), (2.1, -0.4), (0.8, 3.5)]
     negative = [(-1.2, -0.6), (0, -2), (1.1, -1.5), (-2, -2), (-2.8, -0.6)]
     X, y = np.array(positive + negative), np.repeat([1.0, 0.0], 5)
-    names = ["attribute 1", "attribute 2"]
-    return Dataset(X, y, names, name="Ten points", invented=True, view=((-4, 4), (-2.9, 4.3)))
+    return Dataset(X, y, PLANE, name="Ten points", invented=True, view=((-4, 4), (-2.9, 4.3)))
 
 
 def computers() -> Dataset:

@@ -22,12 +22,14 @@ def read_sheet(content: bytes, sheet: str | int | None) -> tuple[list[list[Cell]
     from python_calamine import CalamineError, CalamineWorkbook
 
     def rows_of(name: str) -> list[list[Cell]]:
-        grid = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        grid = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
         return [list(map(as_cell, row)) if row.count("") < len(row) else [] for row in grid]
 
     try:
         _check_size(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = book.sheet_names
         sheets = {name: rows_of(name) for i, name in enumerate(names) if _is_wanted(sheet, i, name)}
     except DataError:

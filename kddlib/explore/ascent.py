@@ -47,7 +47,7 @@ def ascent(gradient: Function | None = None, *, data: Data = None, **state: Any)
         left, middle, right = scene.cells(1.35, 1, 0.95)
         data = scene.data
         plot = plane.plane_panel(scene, left)
-        climb = panels.step_panel(scene, middle, Axis(-1, 0.1, "l / n"), "Mean log-likelihood")
+        climb = panels.step_panel(scene, middle, Axis(-1, 0.1, "ℓ / n"), "Mean log-likelihood")
         growth = panels.step_panel(scene, right, Axis(0, 12, "‖w‖, without b"), "Size of w")
 
         best = maximum(data)
@@ -70,13 +70,13 @@ def ascent(gradient: Function | None = None, *, data: Data = None, **state: Any)
                 f"step {last}:  w ← {vector(path[-2])} + {eta:g} · "
                 f"{vector(steps.gradients[last - 1].round(9))} = {vector(path[-1])}"
             ]
-        scene.notes.append(f"l / n = {num(heights[-1])} and ‖w‖ = {num(sizes[-1])}.")
+        scene.notes.append(f"ℓ / n = {num(heights[-1])} and ‖w‖ = {num(sizes[-1])}.")
         if best is None:
             ending = "only the penalty holds w back" if penalty else "w grows for ever"
-            scene.notes.append(f"The classes are separated: l has no maximum, and {ending}.")
+            scene.notes.append(f"The classes are separated: ℓ has no maximum, and {ending}.")
         else:
-            scene.notes.append(f"The maximum of l / n is {num(best)}.")
-        if not penalty and (np.diff(heights) < -1e-9).any():
+            scene.notes.append(f"The maximum of ℓ / n is {num(best)}.")
+        if (np.diff(heights - penalty / 2 * sizes**2) < -1e-9).any():
             scene.notes.append(
                 "Some steps went downhill: η is too large, or the gradient is wrong."
             )
@@ -92,7 +92,9 @@ def ascent(gradient: Function | None = None, *, data: Data = None, **state: Any)
         "standardise": switch("standardise"),
     }
     if "penalty" in state:
-        controls["penalty"] = slider("penalty λ", logarithmic(0.001, 0.1), 0.0)
+        controls["penalty"] = slider("penalty λ", logarithmic(0.001, 0.1), 0.0).add_class(
+            "kdd-wide"
+        )
     source = Source(LOGISTIC, data, GROUPS, lambda: group_knobs(gap=-0.6, size=60))
     return Explorer("ascent", draw, source, controls, state, height=310)
 

@@ -12,10 +12,10 @@ from kddlib.explore.explorer import Explorer, Scene
 from kddlib.explore.sources import GENERATED, Data, Menu, Source, line_knobs
 from kddlib.explore.student import Function, checked
 from kddlib.explore.tasks import LINE
-from kddlib.explore.words import factor, num, plural, plus, tidy
+from kddlib.explore.words import exact, factor, num, plural, plus, tidy
 from kddlib.live.axes import Axis
 from kddlib.live.frame import DASHED, Layer, Panel
-from kddlib.live.palette import GHOST
+from kddlib.live.palette import GHOST, MODEL
 from kddlib.models.inputs import DataError
 from kddlib.models.linear import least_squares
 
@@ -62,9 +62,10 @@ def best_line(fit: Function | None = None, *, data: Data = None, **state: Any) -
         panels.draw_line(plot, (w, b))
         panels.dots(rest, rest.inside(np.column_stack([x, residuals]), inset=3))
         row = scene.selected or 0
+        plot.markers((x[row], data.y[row]), "square", MODEL, 11, 1.5)
         scene.formulas = [
             f"ŷ = {num(w)} · x {plus(b)}     L = {num(tidy((residuals**2).sum(), height**2))}",
-            f"point {row + 1}:  ŷ = {num(w)} · {factor(x[row])} {plus(b)} = {num(w * x[row] + b)}",
+            f"boxed point:  ŷ = {exact(w)} · {factor(x[row])} {plus(b)} = {num(w * x[row] + b)}",
         ]
         scene.description = (
             f"{data.name}, {plural(len(data), 'point')}. The line has w = {num(w)}, b = {num(b)}. "

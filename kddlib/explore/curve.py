@@ -47,10 +47,7 @@ def curve_sliders(source: Source, state: Mapping[str, Any]) -> dict[str, Control
 def curve_panel(scene: Scene, box: Box) -> Panel:
     """The draggable tuples, at height 1 or 0."""
     data = scene.data
-    negative, positive = data.classes or ("class 0", "class 1")
-    panel = Panel(
-        scene, box, panels.view_axes(data)[0], PROBABILITY, f"+ {positive}   − {negative}"
-    )
+    panel = Panel(scene, box, panels.view_axes(data)[0], PROBABILITY, panels.class_key(data))
     levels = [[(panel.x.low, level), (panel.x.high, level)] for level in (0, 0.5, 1)]
     panel.line(levels, GUIDE, 0.7, layer=Layer.STILL)
     panels.signs(panel, np.column_stack([data.X, data.y]), data.y)

@@ -66,13 +66,13 @@ def held_out(*, data: Data = None, **state: Any) -> Explorer:
         ]:
             error = np.sqrt(squares[:, part].mean(axis=1))
             curve = errors.inside(np.column_stack([np.arange(1, p + 1), error]), inset=4)
-            errors.line(curve, colour)
-            errors.markers(curve, marker, colour, 3.5)
+            errors.line(curve[:attributes], colour)
+            errors.markers(curve[:attributes], marker, colour, 3.5)
             if not np.isnan(error[attributes - 1]):
                 errors.markers(curve[attributes - 1], "ring", colour, 10)
             above = np.nanmax(curve[: 1 + p // 3, 1], initial=0)
             below = np.nanmin(curve[: 1 + p // 3, 1], initial=errors.y.high)
-            errors.text((1, above if shift > 0 else below), name, colour, (0, shift), "left")
+            errors.text((1, above if shift > 0 else below), name, colour, (14, shift), "left")
             pairs = np.column_stack([true[part], predicted[attributes - 1, part]])[:MOST_DRAWN]
             plot.markers(plot.inside(pairs, inset=4), marker, colour, 3, 1.2)
             typical.append(error[attributes - 1])

@@ -36,7 +36,7 @@ def likelihood(chance: Function | None = None, *, data: Data = None, **state: An
         tuples = Axis(-1, max(n, 1), "tuples, left to right", ())
         height = curve.PROBABILITY._replace(label="chance of the true class")
         bars = Panel(scene, middle, tuples, height, "One bar per tuple")
-        depth = Axis(-1.5 * max(4, len(scene.anchor)), 0, "log-likelihood l")
+        depth = Axis(-1.5 * max(4, len(scene.anchor)), 0, "log-likelihood ℓ")
         total = panels.bar_panel(scene, last, depth, "Sum of logs", ["yours", "best"])
 
         panels.need_points(scene.data)
@@ -60,7 +60,7 @@ def likelihood(chance: Function | None = None, *, data: Data = None, **state: An
         summed = " ".join([num(logs[0]), *map(plus, logs[1:4])]) + " − …" * more
         scene.formulas = [
             f"L = {product} = {num(chances.prod())}",
-            f"l = {summed} = {num(logs.sum())}",
+            f"ℓ = {summed} = {num(logs.sum())}",
         ]
         panels.draw_bar(total, 0, logs.sum(), num(logs.sum()), 0)
         if not chances.prod():

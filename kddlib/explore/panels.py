@@ -75,6 +75,11 @@ def signs(panel: Panel, at: Array, y: Array, layer: Layer = Layer.STILL, radius:
     panel.markers(at[y == 0], "minus", NEGATIVE, radius, radius / 2, layer)
 
 
+def class_key(data: Dataset) -> str:
+    negative, positive = data.classes or ("class 0", "class 1")
+    return f"{positive} (+), {negative} (−)"
+
+
 def scatter_panel(scene: Scene, box: Box, title: str = "") -> Panel:
     """y against one attribute, with draggable points."""
     panel = Panel(scene, box, *view_axes(scene.data), title or scene.unedited.name)
@@ -121,10 +126,13 @@ def step_panel(scene: Scene, box: Box, y: Axis, title: str) -> Panel:
 
 
 def draw_progress(panel: Panel, steps: Array, values: Array) -> None:
-    """A curve over the steps so far. It runs along the panel's edge where it is off the scale."""
-    curve = panel.inside(np.column_stack([np.log1p(steps), values]), inset=1)
+    """A curve over the steps so far. An arrow stands for its end where that is off the scale."""
+    curve = np.column_stack([np.log1p(steps), values])
     panel.line(curve, CHANGE)
-    panel.markers(panel.inside(curve[-1], inset=4), "dot", MODEL, 5)
+    if panel.y.low <= values[-1] <= panel.y.high:
+        panel.markers(curve[-1], "dot", MODEL, 5)
+    else:
+        panel.arrow((curve[-1, 0], panel.inside(curve[-1], 28)[1]), panel.inside(curve[-1], 2))
 
 
 def draw_level(panel: Panel, level: float, label: str) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 
 from kddlib.data.dataset import Dataset
 from kddlib.explore.explorer import Scene
-from kddlib.explore.panels import marker_radius, signs, view_axes
-from kddlib.explore.words import num, vector
+from kddlib.explore.panels import class_key, marker_radius, signs, view_axes
+from kddlib.explore.words import in_full
 from kddlib.live.frame import Panel
 from kddlib.live.marks import Box
 from kddlib.live.palette import CHANGE, MODEL, POSITIVE, tint
@@ -23,9 +23,7 @@ NO_BOUNDARY = "With w = 0 every tuple has the same score, so there is no boundar
 def plane_panel(scene: Scene, box: Box, title: str = "") -> Panel:
     """The draggable points. Invented data gets one scale on both axes, so angles are true."""
     data = scene.data
-    negative, positive = data.classes or ("class 0", "class 1")
-    title = title or f"+ {positive}   − {negative}"
-    panel = Panel(scene, box, *view_axes(data), title, equal=data.invented)
+    panel = Panel(scene, box, *view_axes(data), title or class_key(data), equal=data.invented)
     signs(panel, data.X, data.y)
     scene.editable.append(panel)
     return panel
@@ -45,10 +43,7 @@ def prepared(data: Dataset, standardise: bool) -> tuple[Array, Scaling]:
 
 
 def units_note(w: Array) -> str:
-    weights = num(w[0]) if len(w) == 2 else vector(w[:-1])
-    return (
-        f"Trained on standardised attributes; in the data's units w = {weights}, b = {num(w[-1])}."
-    )
+    return f"Trained on standardised attributes; in the data's units {in_full(w)}."
 
 
 def edge(panel: Panel, w: Array, level: float = 0) -> tuple[Array, Array, Array]:

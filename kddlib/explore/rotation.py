@@ -47,9 +47,9 @@ def rotation(rule: Function | None = None, *, data: Data = None, **state: Any) -
             scene.notes.append(plane.NO_BOUNDARY)
         scene.description = f"w = {vector(before)} gets {_names(was_wrong)} wrong."
         if not step:
-            _labeller(updated, data).put(ORIGIN, "no update yet", size=17)
+            updated.text((updated.x.low, updated.y.high), "no update yet", align="left", size=17)
             scene.formulas = [f"start:  w = {vector(before)}"]
-            scene.notes += [f"Wrong: {_names(was_wrong)}.", runs.verdict(fit, data)]
+            scene.notes += [f"Wrong: {_names(was_wrong)}.", runs.verdict(fit, data, step)]
             return
 
         row = fit.updates[step - 1]
@@ -73,7 +73,7 @@ def rotation(rule: Function | None = None, *, data: Data = None, **state: Any) -
         scene.formulas = [f"update {step}, on {tuple_name(row)}:  {formula}"]
         scene.notes += [
             f"Fixed: {_names(fixed)}. Broke: {_names(broken)}. Wrong now: {_names(wrong)}.",
-            runs.verdict(fit, data),
+            runs.verdict(fit, data, step),
         ]
         scene.description += f" Update {step}, on {tuple_name(row)}, gives w = {vector(after)}."
 

@@ -12,7 +12,7 @@ from kddlib.explore.panels import need_points
 from kddlib.explore.plane import prepared
 from kddlib.explore.student import Function, checked
 from kddlib.explore.words import num, plural, vector
-from kddlib.live.controls import Control, menu
+from kddlib.live.controls import END, Control, menu
 from kddlib.models.inputs import Array
 from kddlib.models.perceptron import MEANING, PerceptronFit, perceptron
 
@@ -65,8 +65,10 @@ def affordable_epochs(data: Dataset) -> int:
     return min(100, max(5, 1500 // max(1, len(data))))
 
 
-def verdict(fit: PerceptronFit, data: Dataset) -> str:
+def verdict(fit: PerceptronFit, data: Dataset, step: int = END) -> str:
     effort = f"{plural(len(fit.updates), 'update')} in {plural(len(fit.mistakes), 'epoch')}"
+    if step < len(fit.updates):
+        return f"The run goes on, and ends after {effort}."
     if fit.status == "cycling" and not fit.mistakes[-1]:
         return f"Stuck after {effort}: the rule leaves w alone although some tuples are wrong."
     sentence = f"The run {fit.status.replace('cycling', 'is cycling')} after {effort}"

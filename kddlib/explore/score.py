@@ -27,7 +27,7 @@ def score(predict: Function | None = None, *, data: Data = None, **state: Any) -
         left, right = scene.cells(1.15, 1)
         data, w = scene.data, np.array([w1, w2, b])
         plot = plane.plane_panel(scene, left)
-        classes = Axis(-0.6, 1.6, "true class y", ((0, "0"), (1, "1")))
+        classes = Axis(-0.6, 1.6, "true class, spread out", ((0, "0"), (1, "1")))
         strip = Panel(scene, right, Axis(-12, 12, "score z"), classes, "Each tuple's score")
         plane.shade(strip, np.array([1.0, 0, 0]))
         plane.draw_boundary(strip, np.array([1.0, 0, 0]))

@@ -8,7 +8,7 @@ from kddlib.explore import curve, panels
 from kddlib.explore.explorer import Explorer, Scene
 from kddlib.explore.sources import Data
 from kddlib.explore.student import Function, checked
-from kddlib.explore.words import factor, num, plus, probability, tidy
+from kddlib.explore.words import exact, factor, num, probability, tidy
 from kddlib.live.axes import Axis
 from kddlib.live.controls import even, slider
 from kddlib.live.frame import DOTTED, Layer, Panel
@@ -39,8 +39,11 @@ def sigmoid_curve(sigmoid: Function | None = None, *, data: Data = None, **state
             axis = Axis(-REACH, REACH, "", ticks)
             scale = Panel(scene, box._replace(left=box.left - 16), Axis(0, 1, "", ()), axis)
             scene.layers[Layer.STILL].append(Label(box.left - 22, scene.height - 18, name))
-            pointer = scale.inside((0, z), inset=1)
-            scale.arrow((1, pointer[1]), pointer, CHANGE, 4)
+            if abs(z) < REACH - 0.3:
+                scale.arrow((1, z), (0.1, z), CHANGE, 4)
+            else:
+                end = np.sign(z) * REACH
+                scale.arrow((0.5, 0.75 * end), (0.5, 0.98 * end), CHANGE, 4)
 
         curve.draw_curve(plot, squash, w, b)
         p = squash(np.array([z]))[0]
@@ -48,7 +51,7 @@ def sigmoid_curve(sigmoid: Function | None = None, *, data: Data = None, **state
         plot.markers((x, p), "dot", CHANGE, 7)
         odds = num(np.exp(z)) if abs(z) < 700 else f"e^{factor(z)}"
         scene.formulas = [
-            f"z = {num(w)} · {factor(x)} {plus(b)} = {num(z)}     "
+            f"z = {exact(w)} · {factor(x)} {'−' if b < 0 else '+'} {exact(abs(b))} = {num(z)}     "
             f"odds = eᶻ = {odds}     p = σ(z) = {probability(p)}"
         ]
         flat = "With w = 0 the curve is flat: x makes no difference."

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kddlib.data.dataset import Dataset
-from kddlib.explore.words import plural
+from kddlib.explore.words import in_full, plural
 from kddlib.models.columns import Scaling
 from kddlib.models.inputs import DataError, classes
 from kddlib.models.linear import least_squares
@@ -29,11 +29,11 @@ def perceptron_report(data: Dataset) -> str:
     X = scaling.apply(data.X)
     fit = perceptron(X, data.y, epochs=min(100, max(1, VISITS // max(1, len(data)))))
     wrong = (fit.predict(X) != data.y).sum()
-    *w, b = scaling.to_data_units(fit.weights)
     return (
-        f"a perceptron on standardised attributes gives w = ({', '.join(f'{v:.4g}' for v in w)}), "
-        f"b = {b:.4g} in the data's units: {fit.status} "
-        f"after {plural(len(fit.mistakes), 'epoch')}, with {wrong:,} wrong."
+        f"a perceptron on standardised attributes gives "
+        f"{in_full(scaling.to_data_units(fit.weights))} "
+        f"in the data's units: {fit.status} after {plural(len(fit.mistakes), 'epoch')}, "
+        f"with {wrong:,} wrong."
     )
 
 

@@ -8,7 +8,7 @@ from kddlib.explore import plane, runs
 from kddlib.explore.explorer import Explorer, Scene
 from kddlib.explore.sources import Data, Source
 from kddlib.explore.tasks import LOGISTIC
-from kddlib.explore.words import vector
+from kddlib.explore.words import in_full
 from kddlib.models.inputs import Array, DataError
 from kddlib.models.linear import least_squares
 from kddlib.models.logistic import logistic_regression
@@ -20,7 +20,7 @@ def _least_squares(data: Dataset) -> tuple[Array, str]:
 
 
 def _perceptron(data: Dataset) -> tuple[Array, str]:
-    X, scaling = plane.prepared(data, standardise=True)
+    X, scaling = plane.prepared(data, standardise=not data.invented)
     fit = perceptron(X[:, :2], data.y, epochs=4 * runs.affordable_epochs(data))
     return scaling.to_data_units(fit.weights), fit.status
 
@@ -52,7 +52,7 @@ def three_models(*, data: Data = None, **state: Any) -> Explorer:
             plane.draw_boundary(plot, w)
             wrong = plane.ring_wrong(plot, scene.data, w).sum()
             plot.text((plot.x.high, plot.y.low), f"{wrong} wrong", align="right", size=17)
-            scene.formulas.append(f"{name}:  w = {vector(w)}, {remark}")
+            scene.formulas.append(f"{name}:  {in_full(w)}, {remark}")
             scene.description += f"{name} gets {wrong} of {len(scene.data)} wrong. "
 
     source = Source(LOGISTIC, data, {"two clusters": datasets.two_clusters})

@@ -74,6 +74,6 @@ def threshold(*, data: Data = None, **state: Any) -> Explorer:
         listed = ", ".join(f"{count} {name}" for name, count in counts.items())
         scene.description = f"{data.name}. At threshold {threshold:g}: {listed}."
 
-    controls = {"threshold": slider("threshold", even(0.01, 0.99, 0.01), 0.5)}
+    controls = {"threshold": slider("threshold", even(0.01, 0.99, 0.01), 0.5).add_class("kdd-wide")}
     source = Source(LOGISTIC, data, GROUPS, lambda: group_knobs(gap=-1.0, size=60))
     return Explorer("threshold", draw, source, controls, state, height=310)

@@ -69,7 +69,7 @@ def training(rule: Function | None = None, *, data: Data = None, **state: Any) -
             best = scaling.to_data_units(fit.history[wrong.argmin()])
             plane.draw_boundary(plot, best, BEST, label="best so far")
             scene.notes.append(f"Best so far: {wrong.min()} wrong, at update {wrong.argmin()}.")
-        scene.notes.append(runs.verdict(fit, data))
+        scene.notes.append(runs.verdict(fit, data, step))
         if not w[:2].any():
             scene.notes.append(plane.NO_BOUNDARY)
         if start == "w = 0":

@@ -9,7 +9,7 @@ from kddlib.explore.explorer import Explorer, Scene
 from kddlib.explore.sources import GROUPS, Data, Source, group_knobs
 from kddlib.explore.student import Function
 from kddlib.explore.tasks import PERCEPTRON
-from kddlib.explore.words import plural, vector
+from kddlib.explore.words import in_full, plural
 from kddlib.live.axes import Axis
 from kddlib.live.frame import DASHED, Panel
 from kddlib.live.palette import BEST, MODEL
@@ -42,7 +42,7 @@ def two_rates(rule: Function | None = None, *, data: Data = None, **state: Any) 
             rows = fit.updates[:MOST_UPDATES]
             trace.markers(np.column_stack([np.arange(len(rows)), rows]) + 1, marker, colour, radius)
             effort = f"{plural(len(fit.updates), 'update')}, {fit.status}"
-            scene.formulas.append(f"{name}:  η = {rate:g} ends at w = {vector(w)}  ({effort})")
+            scene.formulas.append(f"{name}:  η = {rate:g} ends at {in_full(w)}  ({effort})")
             missed.append(fit.updates.tolist())
         shared = next(
             (k for k, (a, b) in enumerate(zip(*missed, strict=False)) if a != b),

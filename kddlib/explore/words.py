@@ -37,7 +37,20 @@ def factor(value: float) -> str:
 
 def vector(values: Iterable[float]) -> str:
     parts = list(values)
-    return f"({', '.join(num(tidy(part, max(map(abs, parts)))) for part in parts)})"
+    texts = (num(tidy(part, max(map(abs, parts)))).replace(",", "") for part in parts)
+    return f"({', '.join(texts)})"
+
+
+def exact(value: float, digits: int = 6) -> str:
+    """Enough digits to compute with."""
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:.9g}".replace("-", "−")
+
+
+def in_full(weights: Iterable[float]) -> str:
+    """w and b, given with the bias last."""
+    *w, b = (exact(each, 4) for each in weights)
+    return f"w = {w[0] if len(w) == 1 else '(' + ', '.join(w) + ')'}, b = {b}"
 
 
 def power_of_ten(exponent: int) -> str:

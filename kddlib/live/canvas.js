@@ -246,9 +246,10 @@ function morph(old, next) {
 class View {
   #speech;
 
-  constructor(link, el) {
+  constructor(link, el, signal) {
     const { width, height, tools } = link.setup;
     this.link = link;
+    this.signal = signal;
     this.host = el.appendChild(document.createElement("div"));
     this.root = this.host.attachShadow({ mode: "open" });
     this.root.innerHTML = `<style>${link.model.get("_css")}</style>
@@ -292,7 +293,10 @@ class View {
     if (this.host.className) {
       clearTimeout(this.#speech);
       this.#speech = setTimeout(() => this.write("speech", frame.description), 700);
-    } else this.host.className = "kdd-live";
+    } else {
+      this.host.className = "kdd-live";
+      mendSliders(this.host.closest(".kdd-explorer"), this.link, this.signal);
+    }
   }
 
   /** Only the panels with points take touches, so the rest of the picture scrolls the page. */
@@ -354,13 +358,16 @@ class View {
 }
 
 /** ipywidgets gives a slider's handle no name, and lets its keys and focus go to the notebook. */
-function mendSliders(explorer, signal) {
+function mendSliders(explorer, link, signal) {
+  if (!explorer) return;
   const name = () => {
     for (const slider of explorer.querySelectorAll(".widget-slider")) {
       const handle = slider.querySelector("[role=slider]");
       if (!handle) continue;
       handle.ariaLabel = slider.querySelector(".widget-label").textContent;
-      handle.ariaValueText = slider.querySelector(".widget-readout").textContent;
+      const readout = slider.querySelector(".widget-readout");
+      if (readout !== document.activeElement) handle.ariaValueText = readout.textContent;
+      readout.tabIndex = -1;
     }
   };
   const observer = new MutationObserver(name);
@@ -369,8 +376,26 @@ function mendSliders(explorer, signal) {
   name();
   const keepKey = (event) => {
     if (event.key in ARROWS || ["Home", "End", " "].includes(event.key)) event.stopPropagation();
-    if (event.key === "Enter" && !event.shiftKey && !event.ctrlKey) event.stopPropagation();
+    if (event.key !== "Enter" || event.shiftKey || event.ctrlKey) return;
+    event.stopPropagation();
+    if (!event.target.matches(".widget-readout")) return;
+    event.preventDefault();
+    event.target.parentNode.querySelector("[role=slider]").focus();
   };
+  // A slider over a list offers its reading for typing, but ignores what is typed.
+  const takeTyped = ({ target }) => {
+    if (!target.matches(".widget-readout")) return;
+    const label = target.parentNode.querySelector(".widget-label").textContent;
+    const control = Object.values(link.controls).find((each) => each.get("description") === label);
+    const options = control?.get("_options_labels");
+    if (!options) return;
+    const parse = (text) => parseFloat(text.replace("−", "-").replace(",", "."));
+    const misses = options.map((option) => Math.abs(parse(option) - parse(target.textContent)));
+    if (!isNaN(misses[0])) control.set("index", misses.indexOf(Math.min(...misses)));
+    control.save_changes();
+    target.textContent = options[control.get("index")];
+  };
+  explorer.addEventListener("focusout", takeTyped, { signal });
   explorer.addEventListener("keydown", keepKey, { signal });
   const keepFocus = ({ target }) => {
     const handle = target.closest(".slider-container")?.querySelector("[role=slider]");
@@ -391,20 +416,13 @@ export default () => {
       for (const [name, { ref }] of Object.entries(link.setup.controls)) {
         link.controls[name] = await host.getModel(ref);
       }
-      const view = new View(link, el);
+      const view = new View(link, el, signal);
       for (const name of names) {
         link.controls[name].on(`change:${link.setup.controls[name].trait}`, () => link.read(name));
         link.read(name);
       }
       link.views.add(view);
       link.refresh();
-      // The view is attached to its explorer only after this function has returned.
-      new ResizeObserver((_, observer) => {
-        const explorer = el.closest(".kdd-explorer");
-        if (!explorer) return;
-        observer.disconnect();
-        mendSliders(explorer, signal);
-      }).observe(el);
       return () => {
         link.views.delete(view);
         if (!link.views.size) link.stop();

@@ -11,13 +11,13 @@ function render({ model, el }) {
   const report = () => (status.textContent = model.get("message"));
   const megabytes = (bytes) => `${Math.ceil(bytes / 1e5) / 10} MB`;
 
+  // Without this, choosing the same file again after fixing it would do nothing.
+  input.onclick = () => (input.value = "");
   input.onchange = async () => {
     const [file] = input.files;
     if (!file) return;
     const { name, size } = file;
     const limit = model.get("max_bytes");
-    // Without this, choosing the same file again after fixing it would do nothing.
-    input.value = "";
     if (size > limit) {
       status.textContent =
         `${name} is ${megabytes(size)}, and the limit is ${megabytes(limit)}. ` +

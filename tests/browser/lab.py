@@ -139,14 +139,20 @@ class Notebook:
         self.page.reload()
         self.wait_until_idle()
 
-    def start_slides(self):
-        """Present from the first slide, and return how many there are."""
-        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 0")
+    def slides(self):
+        """Present the notebook, stopping on each slide."""
+        content = f"{NOTEBOOK}.content"
+        self.page.evaluate(f"{content}.activeCellIndex = 0")
         self.command("deck:start")
-        return self.page.evaluate(
-            f"""{NOTEBOOK}.content.widgets.filter(
-                (cell) => cell.model.getMetadata("slideshow")?.slide_type === "slide").length"""
+        kinds = self.page.evaluate(
+            f"{content}.widgets.map((cell) => cell.model.getMetadata('slideshow')?.slide_type)"
         )
+        for index, kind in enumerate(kinds):
+            if kind == "slide":
+                self.page.wait_for_function(f"{content}.activeCellIndex === {index}")
+                self.page.wait_for_timeout(250)
+                yield index
+            self.command("deck:forward")
 
     def run_all(self):
         self.command("notebook:run-all-cells")

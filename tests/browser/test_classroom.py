@@ -71,7 +71,7 @@ def test_one_plot_under_its_own_cell_and_reruns_leak_nothing(run):
         sweep(explorer, "η")
     notebook.run(2)
     assert notebook.evaluate(count) == before
-    expect(notebook.page.locator(".jp-OutputArea").get_by_role("img")).to_have_count(1)
+    expect(notebook.page.locator(".kdd-picture, .jp-OutputArea img:visible")).to_have_count(1)
 
 
 def test_an_exception_shows_with_its_line_and_then_goes(run):
@@ -98,8 +98,7 @@ def test_play_shows_every_step_in_order(lab, run, delay, round_trip_ms):
 
 def test_play_starts_over_and_stops_at_the_end(run):
     explorer = run("kdd.explore.training(order=2)").explorer(1)
-    explorer.button("Play").click()
-    expect(explorer.part("formulas")).to_contain_text("update 2:")
+    assert explorer.play(3)[0][1:] == [1, 2]
     expect(explorer.button("Play")).to_be_visible()
     expect(explorer.part("notes")).to_contain_text("Wrong now: 0")
 
@@ -203,3 +202,15 @@ def test_python_can_move_a_displayed_explorer(run):
     explorer.expect_reading("η", "0.01234")
     expect(explorer.root.get_by_role("checkbox")).to_be_checked()
     assert notebook.evaluate("e.values['eta']") == 0.01234
+
+
+def test_a_typed_number_moves_the_slider(run):
+    notebook = run(DESCENT)
+    explorer = notebook.explorer(1)
+    reading = explorer.root.locator(".widget-readout").first
+    for typed in ["0.0501", "nonsense"]:
+        reading.click()
+        notebook.page.keyboard.press("ControlOrMeta+a")
+        notebook.page.keyboard.type(f"{typed}\n")
+        expect(reading).to_have_text("0.05")
+        expect(explorer.part("notes")).to_contain_text("Diverging")

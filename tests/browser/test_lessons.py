@@ -50,9 +50,7 @@ def test_slides_fit_the_screen_and_stay_live(lab, browser, lesson):
     with lab.open(browser, lesson) as notebook:
         page, live = notebook.run_all().page, 0
         explorers = len(notebook.explorer_cells())
-        slides = notebook.start_slides()
-        for _ in range(slides):
-            page.wait_for_timeout(250)
+        for _ in notebook.slides():
             if page.locator(".kdd-explorer:visible").count():
                 explorer, live = Explorer(page, page.locator(".kdd-explorer:visible")), live + 1
                 for handle in explorer.root.get_by_role("slider").all()[-1:]:
@@ -66,5 +64,4 @@ def test_slides_fit_the_screen_and_stay_live(lab, browser, lesson):
             page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
             slide = page.evaluate(SLIDE)
             assert slide["top"] >= 0 and slide["bottom"] <= 720, slide
-            notebook.command("deck:forward")
         assert live == explorers

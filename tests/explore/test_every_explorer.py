@@ -138,9 +138,9 @@ def test_a_drag_moves_the_model_but_not_the_axes_or_the_bundled_set(name):
     explorer = make(name)
     before, axes, description = explorer.data.X.copy(), ticks(explorer), words(explorer)
     drag(explorer, 0, explorer.frame().editable[0].centre + 0.3)
-    assert (explorer.data.X != before).any(axis=1).tolist() == [True] + [False] * (len(before) - 1)
+    assert (before != explorer.data.X).any(axis=1).tolist() == [True] + [False] * (len(before) - 1)
     assert ticks(explorer) == axes and words(explorer) != description
-    assert (make(name).data.X == before).all()
+    assert (before == make(name).data.X).all()
 
 
 def test_a_columns_name_stays_text(tmp_path):

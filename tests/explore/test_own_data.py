@@ -2,7 +2,8 @@ import kddlib as kdd
 from kddlib.live.upload import File
 from tests.explore.hands import open_widgets, words
 
-CSV = b"hours;sleep;major;passed\n1,5;8;Art;No\n2;5;Law;Yes\n3;7;Math;No\n4;6;Art;Yes\n?;6;Law;No\n5;9;Law;Yes\n"
+CSV = b"hours;sleep;major;passed\n1,5;8;Art;No\n2;5;Law;Yes\n3;7;Math;No\n4;6;Art;Yes\n"
+CSV += b"?;6;Law;No\n5;9;Law;Yes\n"
 
 
 def picked(model, **columns):

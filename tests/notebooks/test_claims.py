@@ -153,7 +153,7 @@ def test_a_stray_point_never_settles_and_the_best_weights_rescue_it(row):
 def test_eta_matters_only_from_a_guess():
     explorer = lesson(2).explorer("two_rates")
     for eta in (0.01, 0.1, 0.37, 10):
-        assert "the same mistakes" in words(explorer.set(eta=eta))
+        assert "the same mistakes" in words(explorer.set(eta=eta, other_eta=1))
     assert "the same mistakes" in words(explorer.set(data="AND", eta=0.1))
     assert "part at update" in words(explorer.set(data="generated", start="a guess"))
 
@@ -191,14 +191,15 @@ def test_the_likelihood_peaks_where_the_lesson_says():
 
 def test_ascent_climbs_crawls_and_overshoots():
     explorer = lesson(3).explorer("ascent")
-    heights = [number(explorer.set(step=step), "l / n = ") for step in (0, 10, 60, 500)]
+    heights = [number(explorer.set(step=step), "ℓ / n = ") for step in (0, 10, 60, 500)]
     assert heights == sorted(heights) and heights[0] == -0.69
-    assert heights[-1] == number(explorer, "maximum of l / n is ")
-    assert number(explorer.set(eta=0.01, step=60), "l / n = ") < heights[1]
+    assert heights[-1] == number(explorer, "maximum of ℓ / n is ")
+    assert number(explorer.set(eta=0.01, step=60), "ℓ / n = ") < heights[1]
     assert "downhill" in words(explorer.set(eta=20))
 
 
 def test_separation_runs_away_and_a_penalty_stops_it():
+    assert "grows for ever" in words(lesson(3).explorer("ascent").set(eta=5, gap=0.5))
     explorer = lesson(3).explorer("penalty")
 
     def sizes():
