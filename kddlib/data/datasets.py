@@ -124,10 +124,10 @@ def computers() -> Dataset:
 
 
 def gate(name: str) -> Dataset:
-    """The truth table of "AND", "OR" or "XOR"."""
-    outputs = {"AND": [0, 0, 0, 1], "OR": [0, 1, 1, 1], "XOR": [0, 1, 1, 0]}
+    """The truth table of "AND" or "XOR"."""
+    outputs = {"AND": [0, 0, 0, 1], "XOR": [0, 1, 1, 0]}
     if name not in outputs:
-        raise DataError(f"The gates are AND, OR and XOR, not {name!r}.")
+        raise DataError(f"The gates are AND and XOR, not {name!r}.")
     X, y = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]), np.array(outputs[name])
     return Dataset(X, y, PLANE, name=name, invented=True, view=((-1, 2), (-1, 2)))
 

@@ -167,7 +167,8 @@ class Link {
     const { trait } = this.setup.controls[name];
     if (trait in settings) this.#known[name] = settings[trait];
     this.controls[name].set(settings);
-    this.controls[name].save_changes();
+    // The kernel already knows. Its copy of the control matters only after a page reload.
+    this.#after(`save ${name}`, PATIENCE_MS / 2, () => this.controls[name].save_changes());
   }
 
   /** Move a control as the user would. */

@@ -85,8 +85,7 @@ def time_explorer(notebook, index, only=None):
     def fresh():
         notebook.run(index)
         explorer = notebook.explorer(index)
-        notebook.page.wait_for_timeout(200)
-        return explorer, Timer(notebook.page, notebook.cell(index), "kddlib")
+        return explorer, Timer(notebook.page, explorer.root, "kddlib")
 
     explorer, timer = fresh()
     names = explorer.root.get_by_role("slider").evaluate_all("all => all.map(a => a.ariaLabel)")

@@ -38,7 +38,7 @@ def time_run_all(lab, browser):
             kernel, last = kernel_process(notebook), notebook.explorer_cells()[-1][0]
             notebook.page.wait_for_timeout(3000)
             started = time.perf_counter()
-            notebook.run_all().explorer(last)
+            notebook.run_all().live(last)
             seconds = time.perf_counter() - started
             yield f"Run All, {lesson}: {seconds:.1f} s; kernel memory {megabytes(kernel):.0f} MB"
     server.cpu_affinity(cores)
@@ -52,7 +52,7 @@ def time_opening(lab, browser):
         for index, source in notebook.explorer_cells()[1:]:
             started = time.perf_counter()
             notebook.run(index)
-            notebook.explorer(index)
+            notebook.live(index)
             yield f"100,000 rows, {source}: live after {time.perf_counter() - started:.2f} s"
 
 

@@ -194,11 +194,19 @@ class Notebook:
         )
         return self.page.locator(f'[data-cell="{index}"]')
 
-    def explorer(self, index):
+    def live(self, index):
         """Wait for the explorer under a cell to come alive."""
         explorer = Explorer(self.page, self.cell(index).locator(".kdd-explorer"))
         expect(explorer.part("picture").locator("svg").first).to_be_visible()
-        self.cell(index)
+        return explorer
+
+    def explorer(self, index):
+        """A live explorer, in view, once the page has stopped shifting."""
+        explorer, boxes = self.live(index), [None]
+        while len(boxes) < 3 or boxes[-1] != boxes[-2]:
+            explorer.root.evaluate("(root) => root.scrollIntoView({ block: 'nearest' })")
+            self.page.wait_for_timeout(150)
+            boxes.append(explorer.root.bounding_box())
         return explorer
 
 

@@ -86,6 +86,7 @@ def test_upload(run, tmp_path):
     expect(status).to_contain_text("big.csv is 52 MB, and the limit is 50 MB")
 
     # This is more than one websocket message may hold.
+    path = tmp_path / "wide.csv"
     rows = (f"{k};{2 * k + 3},5;{'-' * 6000}\n" for k in range(2000))
     path.write_text(f"{name};price;notes\n{''.join(rows)}")
     cell.get_by_label("Your file").set_input_files(path)

@@ -41,4 +41,4 @@ def test_generated_points_stay_in_view_and_size_only_adds_rows(seed):
         data = make(200, extreme, seed)
         for values, (low, high) in zip([*data.X.T, data.y], data.view, strict=False):
             assert low < values.min() and values.max() < high
-        assert (make(20, extreme, seed).X == data.X[:20]).all()
+        assert (data.X[:20] == make(20, extreme, seed).X).all()

@@ -2,21 +2,19 @@
 
 import time
 
+import pytest
 from ipywidgets.widgets import widget
 
 import kddlib as kdd
 
+# ipywidgets 7 itself makes a deprecated call whenever a widget gains a trait.
+STRICT = pytest.mark.filterwarnings("error", "ignore:Deprecated in traitlets 4.1")
 NAMES = [name for name in kdd.explore.__all__ if name != "own_data"]
 
 
 def open_widgets():
     # ipywidgets 8 moved its registry.
     return widget._instances if hasattr(widget, "_instances") else widget.Widget.widgets
-
-
-def close_widgets():
-    for each in list(open_widgets().values()):
-        each.close()
 
 
 def request(explorer, changes=None, edits=(), waited=0.0, **flags):

@@ -8,9 +8,9 @@ import kddlib as kdd
 from kddlib.live.axes import CHARACTER
 from kddlib.live.frame import WIDTH, Layer
 from kddlib.live.marks import Label
-from tests.explore.hands import NAMES, drag, edit, ends, open_widgets, request, words
+from tests.explore.hands import NAMES, STRICT, drag, edit, ends, open_widgets, request, words
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = STRICT
 OPTIONAL = {"training": {"keep_best": False}, "ascent": {"penalty": 0}}
 EDITABLE = [name for name in NAMES if name != "held_out"]
 ONE_ATTRIBUTE = {"line", "best_line", "descent", "sigmoid_curve", "likelihood"}

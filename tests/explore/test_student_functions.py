@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import kddlib as kdd
-from tests.explore.hands import request, words
+from tests.explore.hands import STRICT, request, words
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = STRICT
 TAKERS = "line best_line descent score rotation training two_rates sigmoid_curve likelihood ascent"
 
 

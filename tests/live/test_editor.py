@@ -67,4 +67,4 @@ def test_edits_wait_for_their_data_set():
     explorer = drag(kdd.explore.best_line(), 0, (12, 0))
     edited = np.array(explorer.data.X)
     assert explorer.set(seed=1).set(data="Anscombe 2").data.name == "Anscombe 2"
-    assert (explorer.set(seed=0).data.X == edited).all()
+    assert (edited == explorer.set(seed=0).data.X).all()
