@@ -37,6 +37,8 @@ class Explorer(LiveFigure):
     `handle` names two sliders that can also be dragged together, as one position in the plot.
     """
 
+    _KEPT = ("name", "_data")
+
     def __init__(
         self,
         name: str,
@@ -70,7 +72,7 @@ class Explorer(LiveFigure):
     @property
     def data(self) -> Dataset:
         """The points in the picture, with any edits."""
-        if self._rows is not self._editor.rows:
+        if not self.closed and self._rows is not self._editor.rows:
             self._rows = rows = self._editor.rows
             self._data = self._choice.shown
             if self._editor.edited:
@@ -82,12 +84,6 @@ class Explorer(LiveFigure):
         if values.get("data", GENERATED) != GENERATED and values.keys() & self._source.knobs:
             raise ValueError(f"{', '.join(self._source.knobs)} are only for the generated data.")
         return super()._set(values)
-
-    def close(self) -> None:
-        super().close()
-        # IPython's output history keeps this object, and with it every cached run.
-        vars(self).pop("_draw_scene", None)
-        vars(self).pop("_source", None)
 
     def _change(self, changes: Values) -> None:
         if "data" in self.values and changes.keys() & self._source.knobs:

@@ -1,11 +1,12 @@
 """An exception as a few lines for under the plot."""
 
+import os
 import sysconfig
 import traceback
 from pathlib import Path
 
 _LIBRARIES = (
-    str(Path(__file__).parents[1]),
+    f"{Path(__file__).parents[1]}{os.sep}",
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
 

@@ -21,6 +21,10 @@ class LiveFigure:
     This wraps its widget instead of extending it, as ipywidgets 7 ignores a subclass's display.
     """
 
+    closed = False
+    #: What outlives `close`.
+    _KEPT: tuple[str, ...] = ("name",)
+
     def __init__(
         self,
         name: str,
@@ -59,14 +63,14 @@ class LiveFigure:
 
     def set(self, **values: Any) -> Self:
         """Move controls by name, as in `set(eta=0.4, step=2)`."""
+        self._check_open()
         with self._canvas.lock:
             self._canvas.show(self._set(values))
         return self
 
     def frame(self) -> Frame:
         """The picture and words for the current values."""
-        if self._canvas.comm is None:
-            raise ValueError("This explorer is closed. Use the one that its cell made last.")
+        self._check_open()
         with self._canvas.lock:
             frame = self._draw()
             if frame.last_step is not None:
@@ -84,7 +88,15 @@ class LiveFigure:
 
     def close(self) -> None:
         """Release the widgets. Running the cell again does this to the explorer it replaces."""
-        output.close_all(self.widget)
+        if not self.closed:
+            output.close_all(self.widget)
+            # IPython's output history keeps this object, and would keep all that it holds.
+            self.__dict__ = {key: kept for key, kept in vars(self).items() if key in self._KEPT}
+            self.closed = True
+
+    def _check_open(self) -> None:
+        if self.closed:
+            raise ValueError("This explorer is closed. Use the one that its cell made last.")
 
     def _ipython_display_(self) -> None:
         frame = self.frame()

@@ -96,8 +96,9 @@ def time_explorer(notebook, index, only=None):
     if explorer.part("pad").is_visible():
         start, pad = explorer.select_point(), explorer.part("pad")
         key = timer.keys(pad, "ArrowRight", "ArrowLeft")
-        turn = np.linspace(0, 2 * np.pi, 60)
-        stops = np.add(start, 40 * np.column_stack([np.cos(turn) - 1, np.sin(turn)]))
+        # Away from the nearer edges, where the point would stop and the picture with it.
+        inward = np.where(np.less(start, centre(pad)), 1, -1)
+        stops = np.linspace(start, start + inward * (90, 60), 31)
         yield {"control": "point", "key": key, **timer.drag(pad, "pointermove", start, stops)}
     for choice in explorer.root.locator("select, [type=checkbox]").all() if only is None else ():
         keys = ["Space"] * 2 if choice.get_attribute("type") else ["ArrowDown", "ArrowUp"]

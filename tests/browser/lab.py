@@ -252,8 +252,9 @@ class Explorer:
         """Where the boxed point is, on the screen."""
         return self.part("picture").evaluate(
             """(picture) => {
-                const boxes = picture.querySelectorAll("[style*='#111111; stroke-width: 1.5']");
-                const box = boxes[0].getBoundingClientRect();
+                const [box] = [...picture.querySelectorAll("[style*='#111111; stroke-width: 1.5']")]
+                    .map((path) => path.getBoundingClientRect())
+                    .sort((a, b) => a.x - b.x);
                 return [box.x + box.width / 2, box.y + box.height / 2];
             }"""
         )

@@ -1,7 +1,9 @@
 """The request protocol, prepared states and saving, seen through real explorers."""
 
+import gc
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -118,3 +120,14 @@ kddlib.explore.descent()
 assert not {"matplotlib.pyplot", "pandas", "scipy", "sklearn"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_closed_explorer_keeps_only_its_points():
+    explorer = drag(kdd.explore.best_line(), 0, (12, 0))
+    control = weakref.ref(explorer.controls["noise"])
+    explorer.close()
+    explorer.close()
+    gc.collect()
+    assert control() is None and explorer.data.X[0, 0] == pytest.approx(12)
+    with pytest.raises(ValueError, match="closed"):
+        explorer.set(noise=1)
