@@ -2,9 +2,11 @@
 
 import hashlib
 import importlib.util
+import os
 import re
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -167,6 +169,15 @@ def _require_nbgrader() -> None:
 
 def _nbgrader(course: Path, *arguments: str) -> None:
     command = [sys.executable, "-W", "ignore", "-m", "nbgrader", *arguments, "--log-level=ERROR"]
-    run = subprocess.run(command, cwd=course, capture_output=True, text=True, errors="replace")
+    # nbgrader runs `alembic`, which is not on PATH unless the environment has been activated.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    run = subprocess.run(
+        command,
+        cwd=course,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
     if run.returncode:
         raise CourseError(f"nbgrader {arguments[0]} failed:\n{run.stderr.strip()}")
