@@ -1,0 +1,137 @@
+"""From pages to the site's files. Node does what needs npm's parts, and Python the rest."""
+
+import gzip
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import jinja2
+
+from kddlib.live.bundle import script
+from kddlib.site import parts, prose
+from kddlib.site.pages import Page
+
+HERE = Path(__file__).parent
+NOT_IN_PAGES = ["__pycache__", "jupyter", "course", "site", "lessons", "*.js", "*.css"]
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(HERE / "templates"),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+
+
+def build(pages: list[Page], data: list[Path]) -> dict[str, bytes]:
+    """Every file of the site, by its address. The cells can open the files in `data`."""
+    node, cache = parts.program("node"), parts.fetch()
+    # Inside the cache, so that Node finds node_modules/ above it.
+    with TemporaryDirectory(dir=cache) as scratch:
+        work = Path(scratch)
+        _prepare(work, pages, data)
+        parts.run("The notebooks could not be built", [node, "node/build.js"], work)
+        made = json.loads((work / "made.json").read_bytes())
+        files = dict(_python_files(work, cache))
+    # A browser may keep a file for as long as it likes: new content gets a new address.
+    python = {
+        name: {"url": f"{name}?{hashlib.sha256(content).hexdigest()[:10]}", "size": len(content)}
+        for name, content in files.items()
+    }
+    files = {f"python/{name}": content for name, content in files.items()}
+    contents = {}
+    for page, result in zip(pages, made["pages"], strict=True):
+        page.cells = result["cells"]
+        contents[page.address] = prose.finish(page, pages)
+    for page, result in zip(pages, made["pages"], strict=True):
+        form = "deck" if page.kind == "deck" else "page"
+        html = TEMPLATES.get_template("front.html" if page.kind == "front" else f"{form}.html")
+        files[page.address] = html.render(
+            page=page,
+            site=pages,
+            contents=contents[page.address],
+            style=result["style"] + made[f"{form}.css"],
+            script=made[f"{form}.js"],
+            setup=_setup(page, python),
+        ).encode()
+    files["licences.txt"] = _licences(cache).encode()
+    return files
+
+
+def problems(pages: list[Page]) -> Iterator[str]:
+    """The cells that failed, each once. A lesson may show an error on purpose."""
+    errors = [
+        (page.path, error["text"])
+        for page in pages
+        for cell in page.cells
+        if (error := cell.get("error") or cell.get("mistake"))
+    ]
+    for path, text in dict.fromkeys(errors):
+        yield f"A cell of {path} fails. {text}"
+        if "file" in text.lower():
+            yield "To publish a file that a notebook opens, name it after the notebook."
+
+
+def _prepare(work: Path, pages: list[Page], data: list[Path]) -> None:
+    for folder in ("node", "web"):
+        shutil.copytree(HERE / folder, work / folder)
+    (work / "web/view.js").write_text(script(), encoding="utf-8")
+    package = work / "packages/kddlib"
+    shutil.copytree(HERE.parent, package, ignore=shutil.ignore_patterns(*NOT_IN_PAGES))
+    shutil.copytree(HERE / "runtime", package / "site/runtime", ignore=lambda *_: ["__pycache__"])
+    shutil.copy(HERE / "__init__.py", package / "site")
+    (work / "data").mkdir()
+    for path in data:
+        # Where a notebook in the same folder, or in one above it, looks for the file.
+        names = [Path(os.path.relpath(path, page.path.parent)) for page in pages]
+        for name in {path.name, *(name for name in names if ".." not in name.parts)}:
+            (work / "data" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, work / "data" / name)
+    job = [{"name": str(page.path), "cells": page.cells} for page in pages]
+    (work / "job.json").write_text(json.dumps(job), encoding="utf-8")
+
+
+def _python_files(work: Path, cache: Path) -> Iterator[tuple[str, bytes]]:
+    """What is needed to start is gzipped here, since not every host would do it."""
+    pyodide = cache / "node_modules/pyodide"
+    for path in [*sorted(work.glob("python/*")), *sorted(pyodide.glob("pyodide.asm.*"))]:
+        if path.name.startswith(("later-", "worker")):
+            yield path.name, path.read_bytes()
+        else:
+            # Some hosts unpack a file that ends in .gz.
+            yield f"{path.name}.bin", gzip.compress(path.read_bytes(), 7, mtime=0)
+
+
+def _setup(page: Page, python: dict[str, Any]) -> dict[str, Any]:
+    """What the page's script starts from. The notebook is for the visitor's download."""
+    cells = [
+        {key: value for key, value in cell.items() if key != "html" or cell["type"] == "code"}
+        for cell in page.cells
+        if cell["type"] != "text"
+    ]
+    blank: dict[str, Any] = {"outputs": [], "execution_count": None}
+    notebook = page.notebook | {
+        "metadata": {k: v for k, v in page.notebook.metadata.items() if k != "widgets"},
+        "cells": [c | blank if c.cell_type == "code" else c for c in page.notebook.cells],
+    }
+    return {
+        "address": page.address,
+        "root": page.root,
+        "kind": page.kind,
+        "python": python,
+        "cells": cells,
+        "file": page.path.name,
+        "notebook": notebook if page.kind in ("lesson", "homework") else None,
+    }
+
+
+def _licences(cache: Path) -> str:
+    sets = HERE.parent / "data/sets"
+    credits = sorted(path for path in sets.iterdir() if path.is_file() and path.suffix != ".csv")
+    notices = [(f"Bundled data: {path.name}", path.read_text(encoding="utf-8")) for path in credits]
+    notices += parts.notices(cache)
+    return "\ufeff" + "".join(f"======== {title} ========\n\n{text}\n\n" for title, text in notices)

@@ -1,0 +1,104 @@
+"""Make a page's HTML stand alone: titles, anchors, links, embedded pictures and saved outputs."""
+
+import base64
+import mimetypes
+import re
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+from bs4 import BeautifulSoup, Tag
+
+from kddlib.site.pages import Page
+
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+
+
+def finish(page: Page, site: list[Page]) -> list[tuple[str, str]]:
+    """Rewrite each cell's HTML, and give the contents: an anchor and a title for each section."""
+    contents, anchors = [], set()
+    originals = {cell.id: cell for cell in page.notebook.cells}
+    for cell in page.cells:
+        original = originals[cell["id"]]
+        if cell.get("needs"):
+            cell["html"] = "".join(_saved_outputs(original))
+        soup = BeautifulSoup(cell.get("html", ""), "html.parser")
+        for tag in soup.select("script, link, meta, base"):
+            tag.decompose()
+        for link in soup.select("a[href]"):
+            _relink(link, page, site)
+        for picture in soup.select("img[src], iframe[src], video[src], audio[src]"):
+            _embed(picture, page, original.get("attachments", {}))
+        for heading in soup.select("h1, h2, h3, h4"):
+            # Jupyter's anchors, so that a notebook's own links hold.
+            anchor = _words(heading).replace(" ", "-")
+            while anchor in anchors:
+                anchor += "-"
+            anchors.add(anchor)
+            heading["id"] = anchor
+            if heading.name == "h2":
+                contents.append((anchor, _words(heading)))
+            if heading.name == "h1" and not page.title:
+                lead = heading.find_next_sibling("p")
+                page.title, page.summary = _words(heading), _words(lead) if lead else ""
+        cell["html"] = str(soup)
+    return contents
+
+
+def _words(tag: Tag) -> str:
+    """The text, with each formula once. KaTeX writes it as MathML, as TeX and as HTML."""
+    copy = BeautifulSoup(str(tag), "html.parser")
+    for repeat in copy.select(".katex-html, annotation"):
+        repeat.decompose()
+    return " ".join(copy.get_text().split())
+
+
+def _relink(link: Tag, page: Page, site: list[Page]) -> None:
+    """A link to a notebook leads to its page. One to a file that the site lacks becomes text."""
+    target = urlsplit(str(link["href"]))
+    if target.scheme or target.netloc or not target.path:
+        return
+    path = (page.path.parent / unquote(target.path)).resolve()
+    name = f"{'homework/' if path.parent.name == 'homework' else ''}{path.stem}.html"
+    addresses = [other.address for other in site if other.path.resolve() == path and not other.twin]
+    addresses += [other.address for other in site if other.address == name]
+    if path.suffix == ".ipynb" and addresses:
+        anchor = f"#{target.fragment}" if target.fragment else ""
+        link["href"] = page.root + quote(addresses[0]) + anchor
+    else:
+        link.unwrap()
+
+
+def _embed(picture: Tag, page: Page, attachments: Any) -> None:
+    """Put a picture into the page. What would have to be fetched from elsewhere becomes a link."""
+    source = str(picture["src"])
+    name = unquote(source.removeprefix("attachment:"))
+    path, kind = page.path.parent / name, mimetypes.guess_type(name)[0] or ""
+    if source.startswith("data:"):
+        return
+    if name in attachments:
+        kind, packed = next(iter(attachments[name].items()))
+        picture["src"] = f"data:{kind};base64,{packed}"
+    elif kind.startswith("image/") and path.is_file():
+        picture["src"] = f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+    else:
+        picture.string = str(picture.get("alt") or source)
+        picture.name, picture.attrs = "a", {"href": source}
+        picture.can_be_empty_element = False
+
+
+def _saved_outputs(cell: Any) -> Iterator[str]:
+    for output in cell.get("outputs", []):
+        data = output.get("data", {})
+        if "<img" in data.get("text/html", ""):
+            yield data["text/html"]
+        elif kind := next((kind for kind in data if kind.startswith("image/")), None):
+            is_text = kind == "image/svg+xml"
+            packed = base64.b64encode(data[kind].encode()).decode() if is_text else data[kind]
+            yield f'<img alt="The picture that this cell draws" src="data:{kind};base64,{packed}">'
+        elif "text/html" in data:
+            yield data["text/html"]
+        elif "application/vnd.jupyter.widget-view+json" not in data:
+            if text := output.get("text") or data.get("text/plain"):
+                yield f"<pre>{escape(COLOUR_CODE.sub('', text))}</pre>"

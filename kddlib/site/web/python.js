@@ -1,0 +1,89 @@
+// The page's end of the worker. A static host allows no interrupt, so Stop ends the worker.
+import { say, showStatus } from "./status.js";
+
+const BUSY_AFTER_MS = 500;
+
+/** What a call throws when Python ends before answering it. */
+export class Stopped extends Error {}
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof Stopped) event.preventDefault();
+});
+
+export class Python {
+  #worker = null;
+  #waiting = [];
+  #started = false;
+  #busyTimer;
+
+  /** `onPush` gets messages that no call asked for. `onCrash` is for a Python that had started. */
+  constructor(setup, { onPush, onCrash }) {
+    Object.assign(this, { setup, onPush, onCrash });
+  }
+
+  get running() {
+    return this.#worker !== null;
+  }
+
+  start() {
+    this.end();
+    if (location.protocol === "file:") {
+      return showStatus("Saved copy, with still pictures");
+    }
+    if (!(window.WebAssembly && window.Worker && window.DecompressionStream)) {
+      return this.#fail("this browser is too old, or has WebAssembly switched off");
+    }
+    const { root, python: files } = this.setup;
+    showStatus("Loading Python…", { progress: 0 });
+    this.#worker = new Worker(`${root}python/${files["worker.js"].url}`, { type: "module" });
+    this.#worker.onmessage = ({ data }) => this.#receive(data);
+    this.#worker.onerror = (event) => this.#fail(event.message ?? "worker.js could not be loaded");
+    this.#worker.postMessage({ files });
+  }
+
+  end() {
+    if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker?.terminate();
+    this.#worker = null;
+    this.#started = false;
+    clearTimeout(this.#busyTimer);
+    for (const { reject } of this.#waiting.splice(0)) reject(new Stopped());
+  }
+
+  /** Call a method of runtime/kernel.py's Kernel. */
+  call(name, ...parts) {
+    return new Promise((resolve, reject) => {
+      if (!this.running) throw new Stopped();
+      this.#worker.postMessage({ name, parts: JSON.stringify(parts) });
+      if (this.#waiting.push({ resolve, reject }) === 1) this.#watch();
+    });
+  }
+
+  #receive({ progress, started, failed, pushed, result }) {
+    if (failed) return this.#fail(failed);
+    if (pushed) return this.onPush(JSON.parse(pushed));
+    if (progress) return showStatus("Loading Python…", { progress: 0.85 * progress });
+    if (started) {
+      this.#started = true;
+      showStatus("Starting Python…", { progress: 0.95 });
+    } else {
+      this.#waiting.shift().resolve(JSON.parse(result));
+      showStatus("Python is ready");
+    }
+    this.#watch();
+  }
+
+  /** Offer Stop once an answer is overdue. */
+  #watch() {
+    clearTimeout(this.#busyTimer);
+    if (!this.#started || !this.#waiting.length) return;
+    this.#busyTimer = setTimeout(() => showStatus("Running…", { busy: true }), BUSY_AFTER_MS);
+  }
+
+  #fail(reason) {
+    const crashed = this.#started;
+    this.end();
+    showStatus("Python is not running");
+    if (crashed) return this.onCrash(reason);
+    say(`Python could not start: ${reason}. You can still read the page. Reload it to try again.`);
+  }
+}

@@ -1,0 +1,79 @@
+// Starts Pyodide, then answers the page's calls to runtime/kernel.py in order.
+import { loadPyodide } from "pyodide";
+import { info } from "../../node_modules/pyodide/pyodide-lock.json";
+
+const TO_START = ["pyodide.asm.wasm", "pyodide.asm.mjs", "stdlib.zip", "packages.zip", "data.zip"];
+const PACKAGES = "/lib/python3.14/site-packages";
+const fail = (error) => postMessage({ failed: String(error?.message ?? error) });
+
+/** Fetch the files side by side. Gives a Response for each, which unpacks as it arrives. */
+function download(files) {
+  const total = TO_START.reduce((sum, name) => sum + files[`${name}.bin`].size, 0);
+  let received = 0;
+  const count = (chunk, stream) => {
+    postMessage({ progress: (received += chunk.length) / total });
+    stream.enqueue(chunk);
+  };
+  return TO_START.map(async (name) => {
+    const response = await fetch(files[`${name}.bin`].url).catch(() => null);
+    if (!response?.ok) throw new Error(`${name} could not be downloaded`);
+    const body = response.body
+      .pipeThrough(new TransformStream({ transform: count }))
+      .pipeThrough(new DecompressionStream("gzip"));
+    const type = name.endsWith(".wasm") ? "application/wasm" : "text/javascript";
+    return new Response(body, { headers: { "Content-Type": type } });
+  });
+}
+
+/** Python's `import` cannot wait for a promise. Gives the bytes, or what went wrong. */
+function downloadNow(url) {
+  const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+  try {
+    request.open("GET", url, false);
+    request.send();
+  } catch {
+    return "no connection";
+  }
+  return request.status === 200 ? request.response : `status ${request.status}`;
+}
+
+async function start(files) {
+  const [wasm, loader, ...archives] = download(files);
+  const [stdlib, packages, data] = archives.map(async (file) => (await file).arrayBuffer());
+  const compiled = WebAssembly.compileStreaming(wasm);
+  // Pyodide would wait for ever on a file that fails, so it is handed each one ready.
+  const everything = Promise.all([compiled, loader, stdlib, packages, data]);
+  everything.catch(fail);
+  self.fetch = async (url) => new Response(`${url}`.endsWith(".zip") ? await stdlib : null);
+  WebAssembly.instantiateStreaming = async (_, imports) => {
+    const module = await compiled;
+    return { module, instance: await WebAssembly.instantiate(module, imports).catch(fail) };
+  };
+  const pyodide = await loadPyodide({
+    indexURL: new URL(".", location).href,
+    createPyodideModule: (await import(URL.createObjectURL(await (await loader).blob()))).default,
+    lockFileContents: { info, packages: {} },
+    env: { PYTHONHASHSEED: "0" },
+  });
+  pyodide.unpackArchive(await packages, "zip", { extractDir: PACKAGES });
+  pyodide.unpackArchive(await data, "zip");
+  const { Finder } = pyodide.pyimport("kddlib.site.runtime.on_demand");
+  const finder = Finder((archive) => downloadNow(files[`${archive}.zip`].url));
+  pyodide.pyimport("sys").meta_path.append(finder);
+  const { Kernel } = pyodide.pyimport("kddlib.site.runtime.kernel");
+  return Kernel((pushed) => postMessage({ pushed }));
+}
+
+let kernel;
+onmessage = async ({ data: { files, name, parts } }) => {
+  try {
+    if (files) {
+      await (kernel = start(files));
+      postMessage({ started: true });
+    } else {
+      postMessage({ result: (await kernel).call(name, parts) });
+    }
+  } catch (error) {
+    fail(error);
+  }
+};

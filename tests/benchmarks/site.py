@@ -1,0 +1,274 @@
+"""The site beside JupyterLite, over one link of 20 Mbit/s. Run: python -m tests.benchmarks.site"""
+
+import argparse
+import gzip
+import hashlib
+import json
+import mimetypes
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+from kddlib.__main__ import lessons_folder
+from kddlib.site import parts
+from kddlib.site.__main__ import publish
+from tests.browser.lab import CHROMIUM
+
+BYTES_A_SECOND, ROUND_TRIP, PIECE = 20e6 / 8, 0.02, 16_384
+LITE = ["jupyterlite-core==0.8.8", "jupyterlite-pyodide-kernel==0.8.8", "jupyterlab_widgets"]
+# What JupyterLite's kernel loads, at the versions of Pyodide's own distribution.
+LITE_KERNEL = "micropip ipython jedi parso asttokens decorator executing matplotlib-inline"
+LITE_KERNEL += " prompt-toolkit pure-eval pygments six stack-data traitlets wcwidth"
+FIRST_CELL = "%pip install -q ipywidgets\nimport numpy, ipywidgets\nprint('rea' + 'dy')"
+
+# Sweeps a slider once a display refresh, then changes it one step at a time.
+TIME_SLIDER = """async (slider, seconds) => {
+  const root = slider.getRootNode();
+  const refresh = () => new Promise(requestAnimationFrame);
+  const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+  let changes = [];
+  const observer = new MutationObserver(() => changes.push(performance.now()));
+  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+  observer.observe(root.querySelector("svg").parentNode, everything);
+  const [low, high, step, opening] = ["min", "max", "step", "value"].map((k) => Number(slider[k]));
+  const count = Math.min(40, Math.round((high - low) / step));
+  const move = (value) => {
+    slider.value = value;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  const stop = (k) => low + ((high - low) * Math.abs((k % (2 * count)) - count)) / count;
+  slider.scrollIntoView({ block: "end" });
+  await pause(100);
+  const waits = [];
+  for (let k = 1; k <= 5 && count; k++) {
+    changes = [];
+    const start = performance.now();
+    move(opening + (k % 2) * (opening + step > high ? -step : step));
+    while (!changes.length && performance.now() < start + 300) await pause(10);
+    if (changes.length) waits.push(changes[0] - start);
+    await pause(20);
+  }
+  let pictures = 0;
+  const start = performance.now();
+  for (let k = 0; count && performance.now() < start + 1000 * seconds; k++) {
+    changes = [];
+    move(stop(k));
+    await refresh();
+    if (changes.length) pictures++;
+  }
+  const fps = (1000 * pictures) / (performance.now() - start);
+  observer.disconnect();
+  move(opening);
+  await pause(150);
+  return { name: slider.ariaLabel ?? slider.labels[0].textContent, fps, waits };
+}"""
+# When the text and stills were first painted, and when a picture first answered.
+STOPWATCH = """new MutationObserver(() => {
+  if (document.body?.matches(".drawn") && !window.drawing) {
+    window.drawing = requestAnimationFrame(() => setTimeout(() => (window.readable = Date.now())));
+  }
+  if (document.querySelector(".kdd-live")) window.live ??= Date.now();
+}).observe(document, { subtree: true, attributeFilter: ["class"] })"""
+
+
+class Host(ThreadingHTTPServer):
+    """Like GitHub Pages, it gzips and lets files be kept. All connections share one slow link."""
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), Request)
+        self.folder, self.sent, self.free_at, self.link = folder, [], 0, threading.Lock()
+        self.bodies = {}
+
+    def body(self, path):
+        if path not in self.bodies:
+            content = path.read_bytes()
+            packed = path.suffix not in (".bin", ".zip", ".whl", ".woff2", ".png")
+            self.bodies[path] = gzip.compress(content, 6) if packed else content, packed
+        return self.bodies[path]
+
+    def transmit(self, size):
+        with self.link:
+            self.free_at = arrival = max(self.free_at, time.time() - 0.01) + size / BYTES_A_SECOND
+        time.sleep(max(0, arrival - time.time()))
+        self.sent.append((time.time(), size))
+
+    def bytes_between(self, start, end):
+        return sum(size for moment, size in self.sent if start <= moment <= end)
+
+
+class Request(BaseHTTPRequestHandler):
+    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+    def do_GET(self):
+        time.sleep(ROUND_TRIP)
+        path = self.server.folder / unquote(urlsplit(self.path).path).lstrip("/")
+        if not path.is_file():
+            return self.send_error(404)
+        body, packed = self.server.body(path)
+        self.send_response(200)
+        self.send_header("Content-Type", mimetypes.guess_type(path)[0] or "application/zip")
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Cache-Control", "max-age=600")
+        if packed:
+            self.send_header("Content-Encoding", "gzip")
+        self.end_headers()
+        for start in range(0, len(body), PIECE):
+            self.server.transmit(len(piece := body[start : start + PIECE]))
+            self.wfile.write(piece)
+
+    def log_message(self, *_):
+        pass
+
+
+def build_lite(scratch, out):
+    """JupyterLite with one notebook, served whole from our host, with the site's own Pyodide."""
+    ours, source = parts.fetch(), scratch / "lite-source"
+    pyodide, tools = source / "static/pyodide", scratch / "lite-tools"
+    shutil.copytree(ours / "node_modules/pyodide", pyodide)
+    shutil.copy(next(ours.glob("wheels/numpy*")), pyodide)
+    lock = json.loads((pyodide / "pyodide-lock.json").read_text())
+    known = lock["packages"]
+    pins = [f"{name}=={known[name]['version']}" for name in LITE_KERNEL.split()]
+
+    def pip(*arguments):
+        subprocess.run([tools / "bin/pip", "-qq", *arguments], check=True)
+
+    subprocess.run([sys.executable, "-m", "venv", tools], check=True)
+    pip("install", *LITE, "jupyter_server")
+    download = ["download", "--no-deps", "--only-binary=:all:", *parts.PLATFORM]
+    pip(*download, "-d", pyodide, *pins)
+    pip(*download, "-d", source / "pypi", "ipywidgets", "comm", "jupyterlab_widgets")
+    lock["packages"] = {}
+    for wheel in pyodide.glob("*.whl"):
+        name, version, *_ = wheel.name.lower().split("-")
+        name = name.replace("_", "-")
+        digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
+        facts = {"file_name": wheel.name, "version": version, "sha256": digest}
+        lock["packages"][name] = known[name] | facts
+    (pyodide / "pyodide-lock.json").write_text(json.dumps(lock))
+    kernel = {"kernelspec": {"name": "python", "display_name": "Python (Pyodide)"}}
+    first = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(FIRST_CELL)], metadata=kernel)
+    (source / "files").mkdir()
+    nbformat.write(first, source / "files/first.ipynb")
+    command = [tools / "bin/jupyter-lite", "build", "--no-sourcemaps", "--output-dir", out]
+    subprocess.run(command, cwd=source, check=True, capture_output=True)
+
+
+@contextmanager
+def browser_window(playwright, profile):
+    options = {"args": ["--disable-gpu"], "viewport": {"width": 1280, "height": 900}}
+    window = playwright.chromium.launch_persistent_context(
+        profile, executable_path=CHROMIUM, **options
+    )
+    window.set_default_timeout(90_000)
+    yield window
+    window.close()
+
+
+def visit_site(page, url):
+    page.add_init_script(STOPWATCH)
+    page.goto(url, wait_until="commit")
+    page.wait_for_function("window.live && window.readable", polling=100)
+    return [moment / 1000 for moment in page.evaluate("[readable, live]")]
+
+
+def visit_lite(page, url):
+    """The cell is run as soon as the kernel takes it, so that no time is lost to a slow hand."""
+    page.goto(url, wait_until="commit")
+    page.locator(".jp-Notebook .cm-content").first.wait_for()
+    readable = time.time()
+    page.locator(".jp-KernelName", has_text="Pyodide").first.wait_for()
+    page.locator(".jp-Notebook .cm-content").first.click()
+    page.keyboard.press("Control+Enter")
+    page.locator(".jp-OutputArea-output", has_text="ready").first.wait_for()
+    return readable, time.time()
+
+
+def two_visits(playwright, host, visit, address):
+    """For each: seconds and bytes until it can be read, and until it is live."""
+    results = []
+    with tempfile.TemporaryDirectory() as profile, browser_window(playwright, profile) as window:
+        for _ in range(2):
+            page = window.new_page()
+            start = time.time()
+            ends = visit(page, f"http://127.0.0.1:{host.server_port}/{address}")
+            results.append([(end - start, host.bytes_between(start, end)) for end in ends])
+            page.close()
+    return results
+
+
+def time_sliders(playwright, host, lessons, seconds):
+    with tempfile.TemporaryDirectory() as profile, browser_window(playwright, profile) as window:
+        for lesson in lessons:
+            page = window.new_page()
+            visit_site(page, f"http://127.0.0.1:{host.server_port}/site/{lesson}")
+            page.wait_for_function("!document.querySelector('figure:not(:has(.kdd-live))')")
+            for number, figure in enumerate(page.locator("figure").all(), 1):
+                for slider in figure.locator("input[type=range]:visible:enabled").all():
+                    row = slider.evaluate(TIME_SLIDER, seconds)
+                    # A slider that leaves the picture alone has no frames to count.
+                    if row["waits"]:
+                        yield row | {"name": f"{lesson}, figure {number}, {row['name']}"}
+            page.close()
+
+
+def report(ours, lite, page_bytes, sliders):
+    (readable, live), (_, again) = ours
+    (lite_readable, lite_live), (_, lite_again) = lite
+    slowest = min(sliders, key=lambda row: row["fps"])
+    fps = statistics.median(row["fps"] for row in sliders)
+    wait = statistics.median(statistics.median(row["waits"]) for row in sliders)
+
+    def beside(mine, theirs, unit, scale=1):
+        return f"{mine / scale:.1f} {unit} | {theirs / scale:.1f} {unit} | {mine / theirs:.2f}"
+
+    return f"""
+| | site | JupyterLite | ratio |
+|---|---|---|---|
+| link to readable text and stills | {beside(readable[0], lite_readable[0], "s")} |
+| the page, which is all that they need | {beside(page_bytes, lite_readable[1], "kB", 1e3)} |
+| link to the first live picture, first visit | {beside(live[0], lite_live[0], "s")} |
+| the same, second visit | {beside(again[0], lite_again[0], "s")} |
+| download until then | {beside(live[1], lite_live[1], "MB", 1e6)} |
+| drags, median of {len(sliders)} sliders | {fps:.0f} fps | | |
+| drags, slowest ({slowest["name"]}) | {slowest["fps"]:.0f} fps | | |
+| input to picture, median slider | {wait:.1f} ms | | |"""
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lessons", type=int, default=3, help="how many lessons' sliders to drag")
+    parser.add_argument("--seconds", type=float, default=0.8, help="how long to drag each")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        scratch = Path(name)
+        publish([], scratch / "www/site", with_lessons=True)
+        build_lite(scratch, scratch / "www/lite")
+        host = Host(scratch / "www")
+        # Packed beforehand, so that the host does not compete with the browser.
+        for path in filter(Path.is_file, host.folder.rglob("*")):
+            host.body(path)
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        lessons = sorted(f"{path.stem}.html" for path in lessons_folder().glob("*.ipynb"))
+        ours = two_visits(playwright, host, visit_site, f"site/{lessons[0]}")
+        lite = two_visits(playwright, host, visit_lite, "lite/lab/index.html?path=first.ipynb")
+        sliders = list(time_sliders(playwright, host, lessons[: options.lessons], options.seconds))
+        for row in sliders:
+            print(f"{row['name']}: {row['fps']:.0f} fps, {statistics.median(row['waits']):.1f} ms")
+        page_bytes = len(host.body(host.folder / "site" / lessons[0])[0])
+        print(report(ours, lite, page_bytes, sliders))
+
+
+if __name__ == "__main__":
+    main()
