@@ -7,7 +7,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from kddlib.data.dataset import Dataset
-from kddlib.data.load import MAX_BYTES, Table, load, read_table
+from kddlib.data.load import load, read_table
+from kddlib.data.reader.errors import MAX_BYTES
+from kddlib.data.reader.table import Table
 from kddlib.explore import tasks
 from kddlib.explore.ascent import ascent
 from kddlib.explore.descent import descent

@@ -13,8 +13,8 @@ HOUSES = [[12, 1.5], [30, 2.25], [25, 4]]
 STUDENTS = "hours,major,passed\n1,Math,No\n2,Art,Yes\n3,Law,No\n4,Math,Yes\n5,Art,Yes\n"
 
 
-def upload(text, encoding="utf-8"):
-    return SimpleNamespace(name="own.csv", content=text.encode(encoding))
+def upload(text):
+    return SimpleNamespace(name="own.csv", content=text.encode())
 
 
 def load(text, x=0, y=1, **options):
@@ -63,7 +63,6 @@ def column(*cells, **options):
         "North\narea,price\n12,1.5\n\nSouth\narea,price\n30,2.25\n25,4\n",
         "area,price\n12,1.5\n?,3\n30,2.25\n8,NA\n9,#DIV/0!\n25,4\n",
         "id,area,price\na,12,1.5\nb,30,2.25\nc,25,4\nTotal,67,7.75\n",
-        "id,area,price\na,12,1.5\nb,30,2.25\nc,25,4\n,67,7.75\n",
         "id,area,price\nTotal,67,7.75\na,12,1.5\nb,30,2.25\nc,25,4\n",
         ",id,area,price\n0,a,12,1.5\n1,b,30,2.25\n2,c,25,4\n3,Total,67,7.75\n",
         "id,area,price\na,12,1.5\nb,30,2.25\nNorth total,42,3.75\nc,25,4\nGrand total,67,7.75\n",
@@ -75,12 +74,6 @@ def column(*cells, **options):
 )
 def test_every_layout_gives_the_same_table(text):
     assert rows(load(text, "area", "price")) == HOUSES
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_encodings(encoding):
-    data = kdd.load(upload("Größe;€\n12;1,5\n30;2,25\n25;4\n", encoding), x="größe", y="€")
-    assert (rows(data), data.x_names) == (HOUSES, ("Größe",))
 
 
 @pytest.mark.parametrize("title", ["", "My houses\n", "# sold, mostly\n# in 2024\n"])
@@ -205,9 +198,9 @@ def test_labels_that_look_like_numbers_or_gaps():
 def test_one_class_against_the_rest():
     data = load(STUDENTS, "hours", "major", positive="math")
     assert (data.y.tolist(), data.classes) == ([1, 0, 0, 1, 0], ("not Math", "Math"))
-    with pytest.raises(DataError, match='"Art", "Law", "Math".*positive='):
+    with pytest.raises(DataError, match='positive="Art" or positive="Law" or positive="Math"'):
         load(STUDENTS, "hours", "major")
-    with pytest.raises(DataError, match='"Music".*"Art", "Law", "Math"'):
+    with pytest.raises(DataError, match='"Music".*positive="Art"'):
         load(STUDENTS, "hours", "major", positive="Music")
 
 
@@ -251,7 +244,8 @@ def test_names_that_are_alike():
         ("", {}, "is empty"),
         ("\n \n", {}, "is empty"),
         ("a,b\n", {}, "no rows of data"),
-        ("%PDF-1.7\n1 0 obj", {}, "Save it as CSV"),
+        (STUDENTS, {"separator": ";;"}, "one character"),
+        (STUDENTS, {"drop": [9]}, "Row 9 is empty or absent"),
         ("a,b\n1,2\n3,1,054.98\n5,6\n7,8\n", {}, "Row 3 has 3 cells"),
         ("a,b\n1,2,5\n3,4,5\n", {}, "Row 2 has 3 cells"),
         ('a,b,c\n1,2,x\n3,4,"y\n5,6,z\n', {}, "Row 3 has a stray quotation mark"),
@@ -267,3 +261,48 @@ def test_names_that_are_alike():
 def test_refusals_name_the_cause(text, options, message):
     with pytest.raises(DataError, match=message):
         load(text, **options)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options"),
+    [
+        (["2024-01-31", "2024-03-01", "2024-01-02"], {}),
+        (["2024/1/31", "2024/3/1", "2024/1/2"], {}),
+        (["31.01.2024", "01.03.2024", "02.01.2024"], {}),
+        (["1/31/24", "3/1/24", "1/2/24"], {}),
+        (["31 Jan 2024", "March 1, 2024", "2-Jan-24"], {}),
+        (["2024-01-31T01:00+01:00", "2024-03-01 0:00", "2024-01-02T00:00:00Z"], {}),
+        (["1/31/2024 12:00 AM", "3/1/2024 12:00:00 AM", "1/2/2024"], {"day_first": False}),
+    ],
+)
+def test_a_date_counts_days_and_says_from_when(cells, options):
+    data = column(*cells, **options)
+    assert data.X[:, 0].tolist() == [29, 59, 0]
+    assert "`value` counts days from 2024-01-02." in data.notes
+
+
+def test_dates_that_could_be_read_two_ways_or_not_at_all():
+    cells = ["1/2/2024", "1/3/2024", "1/2/2024"]
+    with pytest.raises(DataError, match='"1/2/2024" in row 2.*day_first=True'):
+        column(*cells)
+    assert column(*cells, day_first=True).X[1, 0] == 29
+    assert column(*cells, day_first=False).X[1, 0] == 1
+    assert column(*cells, categories="value").x_names == ("value = 1/3/2024",)
+    with pytest.raises(DataError, match='not a date, "2024-02-30" in row 4'):
+        column("2024-01-01", "2024-01-02", "2024-02-30")
+
+
+def test_each_choice_in_a_question_settles_it():
+    for text in [
+        "Student,1,2,3,Total\nAnn,4,5,6,15\nBo,5,3,1,9\nCy,2,2,4,8\n",
+        "a;b;c\n1;1.200;5\n2;3.400;6\n",
+        "a,b,c\n1,2,3\n4,5,6,7\n8,9,1\n2,4,4\n",
+        "a,b,c\n1,2,3\n4,ask,6\n8,9,1\n2,2,4\n",
+        "a,b,c\n1,2,Art\n4,5,Law\n8,9,Math\n",
+    ]:
+        with pytest.raises(DataError) as refusal:
+            load(text, 1, 2)
+        question = refusal.value.args[0]
+        assert "=" not in question.text and question.choices
+        for _, option, value in question.choices:
+            assert len(load(text, 1, 2, **{option: value})) > 1

@@ -1,13 +1,16 @@
-"""What one cell says: nothing, a number or a label."""
+"""What one cell says: nothing, a number, a date or a label."""
 
 import math
 import re
 import unicodedata
+from contextlib import suppress
+from datetime import UTC, datetime
 from numbers import Real
 from typing import NamedTuple
 
 #: A float comes from a workbook or a DataFrame, so it has no decimal mark to doubt.
 Cell = str | float
+Row = list[Cell]
 
 MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "<na>", "nat", "null", "\\n", ".", "..", "--", "—"}
 MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
@@ -21,7 +24,7 @@ NOTATION = r"""(?x)
     (?(sign)|(?(bracket)|(?:(?P<late_bracket>\()|(?P<late_sign>[-−]))?))
     (?=[{decimal}]?\d)
     (?P<whole>\d* | (?!0)\d{{1,3}}(?:[{group}\s'’]\d{{3}})+ | (?!0)\d\d?(?:,\d\d)+,\d{{3}})
-    (?:[{decimal}](?P<fraction>\d*))? (?P<exponent>[eE][-+]?\d+)?
+    (?:[{decimal}](?<!,(?!\d))(?P<fraction>\d*))? (?P<exponent>[eE][-+]?\d+)?
     \s?(?P<unit>%|{currency}|(?!(?:st|nd|rd|th)$)°?[^\W\d_²³]{{1,7}}[23²³]?(?:/[^\W\d_]+)?|°)?
     (?(bracket)\)|(?(late_bracket)\)))
 """
@@ -29,11 +32,15 @@ PATTERNS = {
     decimal: re.compile(NOTATION.format(decimal=decimal, group=group, currency=CURRENCY))
     for decimal, group in (".,", ",.")
 }
+DATE = re.compile(r"(\w{1,9})[-/. ]+(\w{1,9})[-/., ]+(\d{1,4})(?:[T ](\d\d?)(:\S*) ?([AP]M)?)?")
+NAMED_MONTH = ["%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"]
 
 
 class Quantity(NamedTuple):
     value: float
     unit: str = ""
+    #: How many digits follow the decimal mark.
+    decimals: int = 0
 
 
 def as_cell(value: object) -> Cell:
@@ -60,7 +67,7 @@ def is_missing(cell: Cell, markers: set[str] = MISSING_AMONG_NUMBERS) -> bool:
 def quantity(cell: Cell, decimal: str) -> Quantity | None:
     """The number in a cell such as `-$1,054.98` or `12 kg`, given the decimal mark."""
     if isinstance(cell, float):
-        return Quantity(cell)
+        return Quantity(cell, "", len(shown(cell).partition(".")[2]))
     if not (parts := PATTERNS[decimal].fullmatch(cell.replace("．", "."))):
         return None
     whole = re.sub(r"\D", "", parts["whole"])
@@ -69,12 +76,32 @@ def quantity(cell: Cell, decimal: str) -> Quantity | None:
     if negative or parts["sign"] not in (None, "+"):
         value = -value
     unit = (parts["currency"] or "").strip() + (parts["unit"] or "")
-    return Quantity(value, unit) if math.isfinite(value) else None
+    return Quantity(value, unit, len(parts["fraction"] or "")) if math.isfinite(value) else None
+
+
+def moment(cell: Cell, day_first: bool) -> datetime | None:
+    """The date in a cell such as 2024-01-31 12:00, 31/1/24 or Jan 31, 2024."""
+    if not (parts := DATE.fullmatch(str(cell))):
+        return None
+    hour = int(parts[4] or 0)
+    if parts[6]:
+        hour = hour % 12 + 12 * (parts[6] == "PM")
+    order = "%d %m" if day_first else "%m %d"
+    for form in ["%Y %m %d", f"{order} %Y", f"{order} %y", *NAMED_MONTH]:
+        with suppress(ValueError, OverflowError):
+            day = datetime.strptime(" ".join(parts.groups()[:3]), form).date()
+            found = datetime.fromisoformat(f"{day}T{hour:02}{parts[5] or ''}")
+            return found.astimezone(UTC).replace(tzinfo=None) if found.tzinfo else found
+    return None
 
 
 def is_number(cell: Cell) -> bool:
-    return any(quantity(cell, decimal) for decimal in PATTERNS)
+    return bool(quantity(cell, ".") or quantity(cell, ","))
 
 
 def is_word(cell: Cell) -> bool:
     return not is_missing(cell) and not is_number(cell)
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
