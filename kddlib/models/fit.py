@@ -1,7 +1,9 @@
 """What every fitted model has: weights, a bias and a score."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,15 +24,28 @@ class Fit:
 
     def score(self, X: ArrayLike) -> Array:
         """z = wᵀx + b for each row. With several attributes, a flat list is one row."""
+        X = self._in_order(X)
         rows = attributes(X)
         if np.ndim(X) == 1 and len(rows) == len(self.w):
             rows = rows.T
         if rows.shape[1] != len(self.w):
             raise DataError(f"The model has {len(self.w)} attributes but X has {rows.shape[1]}.")
-        given = column_names(X)
-        if given != self.names and sorted(given) == sorted(self.names):
-            rows = rows[:, [given.index(name) for name in self.names]]
         return rows @ self.w + self.b
+
+    def _in_order(self, X: Any) -> ArrayLike:
+        """The attributes that the model was fitted to, by name where both sides have names."""
+        # One row of a DataFrame is a Series, which has the names as its index.
+        is_row = hasattr(X, "iloc") and X.ndim == 1
+        given = [str(name) for name in X.index] if is_row else column_names(X)
+        if given and self.names and given != self.names:
+            if all(given.count(name) == 1 == self.names.count(name) for name in self.names):
+                return np.asarray(X)[..., [given.index(name) for name in self.names]]
+            if len(self.w) > 1 and not (_are_placeholders(given) or _are_placeholders(self.names)):
+                raise DataError(
+                    f"The model was fitted to {', '.join(self.names)}, but X has "
+                    f"{', '.join(given[:20])}. Use the same names, or pass a plain array."
+                )
+        return cast(ArrayLike, X)
 
     def __repr__(self) -> str:
         weights = [f"{w:.6g}" for w in self.w]
@@ -49,3 +64,8 @@ class Classifier(Fit):
     def predict(self, X: ArrayLike) -> NDArray[np.int64]:
         """Each row's class, in the labels that the model was given. z = 0 is negative."""
         return np.where(self.score(X) > 0, 1, self.negative)
+
+
+def _are_placeholders(names: Sequence[str]) -> bool:
+    """Whether they only count, as pandas' 0, 1 and a Dataset's x1, x2 do."""
+    return all(re.fullmatch(r"x?\d+", name) for name in names)

@@ -20,12 +20,15 @@ def numbers(values: ArrayLike, name: str) -> Array:
         if np.ma.is_masked(values) or (given := np.asarray(values)).dtype.kind == "c":
             raise TypeError("it has masked or complex entries")
         array = given.astype(float, copy=False)
+        if given.dtype.kind in "mMO":
+            # A missing date becomes the lowest integer, but like NaN it differs from itself.
+            array = np.where(given != given, np.nan, array)
     except (TypeError, ValueError) as error:
         raise DataError(f"{name} must hold only numbers, in rows of one length: {error}") from None
     if not np.isfinite(array).all():
         place = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
         raise DataError(
-            f"{name} has a missing (NaN) or infinite value, first at {name}{place.tolist()}. "
+            f"{name} has a missing (NaN, NaT) or infinite value, first at {name}{place.tolist()}. "
             "Leave out those rows or fill them in."
         )
     return array
