@@ -47,6 +47,7 @@ def test_a_doubtful_row_is_kept_and_pointed_out(row):
         "a,b,y\n0,0,0\n0,1,0\n1,0,0\n0,0,0\n0,0,1\n1,1,1",
         "who,a,b\nLow,1,10\nAverage,2,20\nHigh,3,30",
         "who,a,b\nAnn,1,0\nBo,4,1\nMax,4,1\nCy,2,0",
+        "a,b,who,n\n7,1,Ann,3\n2,5,Bo,3\n9,2,Average,3",
         "a,b\n25%,1\n75%,3\n50%,2",
     ],
 )

@@ -32,6 +32,11 @@ def test_spaces_within_cells_do_not_separate(name, separator):
     assert kdd.load(file(text), 1, 2).y.tolist() == [1, 4, 9]
 
 
+def test_a_title_does_not_outvote_tabs():
+    text = "Exported: 1 May\nRows: 3\n\n1,5\t2\n2,5\t4\n3,5\t7\n"
+    assert kdd.load(file(text), 0, 1).y.tolist() == [2, 4, 7]
+
+
 def test_the_separator_can_be_given():
     assert kdd.load(file("a:b\n1:2\n3:5\n"), "a", "b", separator=":").y.tolist() == [2, 5]
     assert kdd.load(file("1 100,5\n2 200,5\n"), 0, 1, separator=" ").y.tolist() == [100.5, 200.5]

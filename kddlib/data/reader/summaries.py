@@ -13,7 +13,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from kddlib.data.reader.cells import Row, is_number, is_word, quantity
+from kddlib.data.reader.cells import Row, is_number, is_word, quantity, shown
 from kddlib.models.inputs import Array
 
 Positions = NDArray[np.intp]
@@ -52,12 +52,13 @@ def find_summaries(table: list[Row], numeric: set[int]) -> tuple[set[int], set[i
         return any(abs(value - given.value) <= rounding for value in chain(*named))
 
     def bears_out(row: Row, label: str, others: Positions) -> bool:
-        places = [j for j, cell in enumerate(row) if j in numeric and is_number(cell)]
-        # A number before the label is an index.
-        places = [j for j in places if label in row[:j]] or places
+        places = [j for j in numeric if has_index <= j < len(row) and is_number(row[j])]
         verdicts = (any(agrees(row, j, mark, label, others) for mark in ".,") for j in places)
         return bool(places) and all(verdicts)
 
+    # A first column that numbers the rows goes on counting in a summary.
+    starts = "".join(shown(row[0]) for row in table[:3])
+    has_index = starts in ("012", "123") and is_number(table[-1][0]) and 1 not in numeric
     labels = _labels(table, numeric)
     count = Counter(labels.values())
     is_data = np.ones(len(table), dtype=bool)

@@ -60,6 +60,9 @@ def split(text: str, separator: str | None) -> tuple[Iterator[Row], str]:
     quote = max("\"'", key=lambda mark: len(re.findall(QUOTED.format(mark), start)))
     lines = re.sub(QUOTED.format(quote), "text", start).split("\n")
     lines = [line for line in lines if line.strip() and not line.startswith("# ")][:200]
+    # Titles have spaces too, and must not outvote the tabs of a short table.
+    if 2 * len(tabbed := [line for line in lines if "\t" in line]) >= len(lines):
+        lines = tabbed
     separator = separator or max(SEPARATORS, key=lambda mark: _fit(lines, mark))
     if separator == " ":
         text = re.sub(r"(?m)^ | $", "", re.sub(r"[ \t]+", " ", text))
