@@ -1,16 +1,21 @@
-"""The linear regression homework: its numbers and its questions."""
+"""The linear regression homework: its numbers, its questions and their known mistakes."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from kddlib.data.dataset import Dataset
 from kddlib.homework.problem import Draws, Problem
-from kddlib.homework.question import Inputs, Question, Slip
+from kddlib.homework.question import Inputs, Question
+from kddlib.homework.slips import Slip
 from kddlib.models.descent import largest_stable_eta
 from kddlib.models.inputs import Array, with_dummy
 from kddlib.models.linear import gradient, least_squares
 
 
-def draw(draws: Draws) -> Problem:
+def draw_table(draws: Draws) -> Dataset:
+    """Five tuples whose least-squares line has whole numbers."""
     while True:
         x, tries = np.sort(draws.integers(1, 15, 5)), draws.integers(-3, 3, 500, 5)
         # Residuals at a right angle to both columns leave the drawn line as the best one.
@@ -19,103 +24,213 @@ def draw(draws: Draws) -> Problem:
             break
     w = draws.choice(-4, -3, -2, 2, 3, 4, 5)
     b = draws.integers(4, 30) + max(0, -w * x[-1])
-    y = w * x + b + residuals[0]
+    return Dataset(x, w * x + b + residuals[0])
+
+
+def draw(draws: Draws) -> Problem:
+    table = draw_table(draws)
     spread = draws.integers(0, 40, 20) * draws.integers(10, 60) / 100
     outputs = draws.integers(2, 4) * spread + draws.integers(0, 8, 20)
-    return Problem(Dataset(x, y), Dataset(spread, outputs, name="Your data", invented=True))
+    return Problem(table, Dataset(spread, outputs, name="Your data", invented=True))
 
 
-def _terms(problem: Problem, slip: Slip | None) -> list[float]:
+def bias_first(w: Array) -> Array:
+    return np.roll(w, 1)
+
+
+def terms(problem: Problem) -> list[float]:
     x, y = problem.table.X[:, 0], problem.table.y
-    centring = 0 if slip is Slip.UNCENTRED else x.sum() ** 2 / len(x)
-    return [y.mean(), float(x @ (y - y.mean())), float(x @ x) - centring]
+    return [y.mean(), float(x @ (y - y.mean())), float(x @ x) - x.sum() ** 2 / len(x)]
 
 
-def _line(problem: Problem, slip: Slip | None) -> list[float]:
-    fit = least_squares(problem.table.X, problem.table.y, intercept=slip is not Slip.NO_BIAS)
-    line = [fit.w[0], fit.b * (len(problem.table) if slip is Slip.SUM_FOR_MEAN else 1)]
-    return line[::-1] if slip is Slip.BIAS_FIRST else line
+def terms_uncentred(problem: Problem) -> list[float]:
+    return [*terms(problem)[:2], float(np.sum(problem.table.X**2))]
 
 
-def _loss(problem: Problem, slip: Slip | None) -> float:
-    w, b = _line(problem, None)
-    residuals = problem.table.y - w * problem.table.X[:, 0] - (0 if slip is Slip.NO_BIAS else b)
-    losses = abs(residuals) if slip is Slip.NOT_SQUARED else residuals**2
-    return float(losses.mean() if slip is Slip.MEAN_FOR_SUM else losses.sum())
+def line(problem: Problem) -> Array:
+    return least_squares(problem.table.X, problem.table.y).weights
 
 
-def _factor(slip: Slip | None, n: int) -> float:
-    """What a slip multiplies the gradient by."""
-    return {None: 1, Slip.FLIPPED: -1, Slip.NO_TWO: 0.5, Slip.SUM_FOR_MEAN: n}.get(slip, 1)
+def line_through_origin(problem: Problem) -> Array:
+    return least_squares(problem.table.X, problem.table.y, intercept=False).weights
 
 
-def _ridge_gradient(w: Array, X: Array, y: Array, penalty: float, slip: Slip | None) -> Array:
-    shrunk = w if slip is Slip.BIAS_PENALISED else np.append(w[:-1], 0)
-    pull = {None: 2, Slip.NO_PENALTY: 0, Slip.NO_TWO: 1}.get(slip, 2) * penalty * shrunk
-    return gradient(w, X, y) * (len(y) if slip is Slip.SUM_FOR_MEAN else 1) + pull
+def residuals(problem: Problem) -> Array:
+    return np.asarray(problem.table.y - with_dummy(problem.table.X) @ line(problem))
 
 
-def _ridge_inputs(draws: Draws) -> Inputs:
+TERMS = Question(terms, "ȳ, the numerator and the denominator", [(Slip.UNCENTRED, terms_uncentred)])
+LINE = Question(
+    line,
+    "w, then the bias b",
+    [
+        (Slip.NO_BIAS, line_through_origin),
+        (Slip.BIAS_FIRST, lambda problem: bias_first(line(problem))),
+        (Slip.SUM_FOR_MEAN, lambda problem: line(problem) * [1, len(problem.table)]),
+    ],
+)
+LOSS = Question(
+    lambda problem: np.sum(residuals(problem) ** 2),
+    "one number",
+    [
+        (Slip.MEAN_FOR_SUM, lambda problem: np.mean(residuals(problem) ** 2)),
+        (Slip.NO_BIAS, lambda problem: np.sum((residuals(problem) + line(problem)[1]) ** 2)),
+        (Slip.NOT_SQUARED, lambda problem: np.sum(abs(residuals(problem)))),
+        (Slip.NOT_SQUARED, lambda problem: np.sum(residuals(problem))),
+    ],
+)
+
+
+def pull(w: Array, penalty: float) -> Array:
+    """The gradient of the penalty."""
+    return np.append(2 * penalty * w[:-1], 0)
+
+
+def ridge_gradient(w: Array, X: Array, y: Array, penalty: float) -> Array:
+    return gradient(w, X, y) + pull(w, penalty)
+
+
+def ridge_without_penalty(w: Array, X: Array, y: Array, penalty: float) -> Array:
+    return gradient(w, X, y)
+
+
+def ridge_penalising_the_bias(w: Array, X: Array, y: Array, penalty: float) -> Array:
+    return gradient(w, X, y) + 2 * penalty * w
+
+
+def ridge_sparing_the_first(w: Array, X: Array, y: Array, penalty: float) -> Array:
+    return gradient(w, X, y) + pull(w[::-1], penalty)[::-1]
+
+
+def ridge_with_flipped_residual(w: Array, X: Array, y: Array, penalty: float) -> Array:
+    return -gradient(w, X, y) + pull(w, penalty)
+
+
+def ridge_with_half_the_pull(w: Array, X: Array, y: Array, penalty: float) -> Array:
+    return gradient(w, X, y) + pull(w, penalty) / 2
+
+
+def ridge_with_half_the_error(w: Array, X: Array, y: Array, penalty: float) -> Array:
+    return gradient(w, X, y) / 2 + pull(w, penalty)
+
+
+def ridge_summing(w: Array, X: Array, y: Array, penalty: float) -> Array:
+    return len(y) * gradient(w, X, y) + pull(w, penalty)
+
+
+def ridge_inputs(draws: Draws) -> Inputs:
     return [
         (
-            draws.integers(1, 6, p + 1) / 2,
-            with_dummy(draws.integers(-4, 4, n, p)),
-            draws.integers(-9, 9, n),
+            draws.integers(1, 6, p + 1) / 2 * np.resize(signs, p + 1),
+            with_dummy(draws.quarters(-4, 4, n, p)),
+            draws.quarters(-9, 9, n),
             penalty,
         )
         for n, p, penalty in [(3, 1, 0.5), (4, 1, 0.0), (5, 2, 2.0), (7, 3, 0.25)]
+        for signs in ([1, 1], [-1, 1])
     ]
 
 
-def _descend(
-    X: Array, y: Array, eta: float, tolerance: float, max_steps: int, slip: Slip | None
+RIDGE_GRADIENT = Question(
+    ridge_gradient,
+    "one number for each weight, the bias included",
+    [
+        (Slip.NO_PENALTY, ridge_without_penalty),
+        (Slip.BIAS_PENALISED, ridge_penalising_the_bias),
+        (Slip.BIAS_FIRST, ridge_sparing_the_first),
+        (Slip.FLIPPED_RESIDUAL, ridge_with_flipped_residual),
+        (Slip.NO_TWO, ridge_with_half_the_pull),
+        (Slip.NO_TWO, ridge_with_half_the_error),
+        (Slip.SUM_FOR_MEAN, ridge_summing),
+        (Slip.NO_TWO, lambda *case: ridge_gradient(*case) / 2),
+        (Slip.BIAS_FIRST, lambda *case: bias_first(ridge_gradient(*case))),
+    ],
+    ridge_inputs,
+)
+
+
+def descend(
+    X: Array,
+    y: Array,
+    eta: float,
+    tolerance: float,
+    max_steps: int,
+    columns: Callable[[Array], Array] = with_dummy,
+    gradient: Callable[[Array, Array, Array], Array] = gradient,
 ) -> tuple[Array, int]:
-    X = X if slip is Slip.NO_BIAS else np.roll(with_dummy(X), slip is Slip.BIAS_FIRST, axis=1)
+    X = columns(X)
     w = np.zeros(X.shape[1])
     for steps in range(max_steps):
-        slope = _factor(slip, len(y)) * gradient(w, X, y)
-        if np.linalg.norm(slope) < tolerance and slip is not Slip.NEVER_STOPS:
+        slope = gradient(w, X, y)
+        if np.linalg.norm(slope) < tolerance:
             return w, steps
         w = w - eta * slope
     return w, max_steps
 
 
-def _descend_inputs(draws: Draws) -> Inputs:
+def ones_first(X: Array) -> Array:
+    return np.roll(with_dummy(X), 1, axis=1)
+
+
+def descend_testing_late(
+    X: Array, y: Array, eta: float, tolerance: float, max_steps: int
+) -> tuple[Array, int]:
+    steps = descend(X, y, eta, tolerance, max_steps)[1]
+    return descend(X, y, eta, 0, min(steps + 1, max_steps))
+
+
+def descend_counting_from_one(
+    X: Array, y: Array, eta: float, tolerance: float, max_steps: int
+) -> tuple[Array, int]:
+    w, steps = descend(X, y, eta, tolerance, max_steps)
+    return w, min(steps + 1, max_steps)
+
+
+def descend_returning_the_index(
+    X: Array, y: Array, eta: float, tolerance: float, max_steps: int
+) -> tuple[Array, int]:
+    w, steps = descend(X, y, eta, tolerance, max_steps)
+    return w, min(steps, max_steps - 1)
+
+
+def descend_inputs(draws: Draws) -> Inputs:
     settings = [(4, 1, 0.05, 1e-2, 150), (6, 2, 0.04, 1e-3, 5), (8, 3, 0.06, 1e-1, 150)]
     return [
-        (draws.integers(-3, 3, n, p), draws.integers(1, 9, n), *rest) for n, p, *rest in settings
+        (draws.quarters(-3, 3, n, p), draws.quarters(-4, 9, n), *rest) for n, p, *rest in settings
     ]
 
 
-def _largest_eta(problem: Problem, slip: Slip | None) -> float:
-    return largest_stable_eta(with_dummy(problem.data.X))
+DESCEND = Question(
+    descend,
+    "the weights with the bias last, then the number of steps",
+    [
+        (Slip.NO_BIAS, partial(descend, columns=lambda X: X)),
+        (Slip.BIAS_FIRST, partial(descend, columns=ones_first)),
+        (Slip.FLIPPED, partial(descend, gradient=lambda w, X, y: -gradient(w, X, y))),
+        (Slip.FLIPPED_RESIDUAL, partial(descend, gradient=lambda w, X, y: -gradient(w, X, y))),
+        (Slip.NO_TWO, partial(descend, gradient=lambda w, X, y: gradient(w, X, y) / 2)),
+        (Slip.SUM_FOR_MEAN, partial(descend, gradient=lambda w, X, y: len(y) * gradient(w, X, y))),
+        (Slip.NO_ETA, lambda X, y, eta, tolerance, steps: descend(X, y, 1, tolerance, steps)),
+        (Slip.NEVER_STOPS, lambda X, y, eta, tolerance, steps: descend(X, y, eta, 0, steps)),
+        (Slip.OFF_BY_ONE, lambda *case: (descend(*case)[0], descend(*case)[1] + 1)),
+        (Slip.OFF_BY_ONE, lambda *case: (descend(*case)[0], descend(*case)[1] - 1)),
+        (Slip.OFF_BY_ONE, descend_testing_late),
+        (Slip.OFF_BY_ONE, descend_counting_from_one),
+        (Slip.OFF_BY_ONE, descend_returning_the_index),
+    ],
+    descend_inputs,
+    counts=True,
+)
 
-
-def _halving_penalty(problem: Problem, slip: Slip | None) -> float:
-    return float(problem.data.X.var())
-
-
-BIAS_SLIPS = (Slip.NO_BIAS, Slip.BIAS_FIRST)
-STEP_SLIPS = (Slip.FLIPPED, Slip.NO_TWO, Slip.SUM_FOR_MEAN)
 QUESTIONS = {
-    "terms": Question(_terms, "ȳ, the numerator and the denominator", [Slip.UNCENTRED]),
-    "line": Question(_line, "w, then the bias b", [*BIAS_SLIPS, Slip.SUM_FOR_MEAN]),
-    "loss": Question(_loss, "one number", [Slip.MEAN_FOR_SUM, Slip.NO_BIAS, Slip.NOT_SQUARED]),
-    "ridge_gradient": Question(
-        _ridge_gradient,
-        "one number for each weight, the bias included",
-        [Slip.NO_PENALTY, Slip.BIAS_PENALISED, Slip.NO_TWO, Slip.SUM_FOR_MEAN],
-        _ridge_inputs,
-    ),
-    "descend": Question(
-        _descend,
-        "the weights with the bias last, then the number of steps",
-        [*BIAS_SLIPS, *STEP_SLIPS, Slip.NEVER_STOPS, Slip.OFF_BY_ONE],
-        _descend_inputs,
-    ),
+    "terms": TERMS,
+    "line": LINE,
+    "loss": LOSS,
+    "ridge_gradient": RIDGE_GRADIENT,
+    "descend": DESCEND,
     # A search can end on any number, so one that happens to fit a slip is no sign of that slip.
     "largest_eta": Question(
-        _largest_eta,
+        lambda problem: largest_stable_eta(with_dummy(problem.data.X)),
         "one number",
         within=0,
         fraction=0.05,
@@ -123,7 +238,7 @@ QUESTIONS = {
         "Near the limit, it takes many steps to tell which. Keep the data in its own units.",
     ),
     "halving_penalty": Question(
-        _halving_penalty,
+        lambda problem: problem.data.X.var(),
         "one number",
         fraction=0.05,
         advice="Compare the slope at this λ with the slope at λ = 0, once w has stopped moving. "

@@ -1,7 +1,7 @@
 """A student's numbers, and the hash that they are drawn from.
 
 Saved answers are right only for the numbers they were worked on. So what an ID and a term give,
-here and in each lesson's `draw`, must never change. New numbers need a new homework name.
+here and in each sheet's `draw` functions, must never change. New numbers need a new homework name.
 """
 
 import hashlib
@@ -39,6 +39,10 @@ class Draws:
         steps = np.frombuffer(stream, "<u4") % (high - low + 1)
         return np.asarray(low + steps.astype(float)).reshape(shape)
 
+    def quarters(self, low: int, high: int, *shape: int) -> Array:
+        """Fractions, which show up code that rounds, yet add and multiply exactly."""
+        return self.integers(4 * low, 4 * high, *shape) / 4
+
     def choice(self, *options: float) -> float:
         return options[int(self.integers(0, len(options) - 1))]
 
@@ -47,18 +51,20 @@ class Draws:
 class Problem:
     #: The few tuples to work by hand.
     table: Dataset
-    #: The larger set for the experiment.
+    #: The larger set for the experiment. A sheet with no experiment has the table here too.
     data: Dataset
     #: The starting weights, bias last, and the learning rate, if the work by hand needs them.
     w: tuple[float, ...] = ()
-    eta: float = 1.0
+    eta: float = 0
 
     def __str__(self) -> str:
         rows = [["i", *self.table.x_names, "y"]]
         for i, values in enumerate(np.column_stack([self.table.X, self.table.y]), 1):
             rows.append([f"{value:g}" for value in (i, *values)])
         lines = ["".join(f"{cell:>6}" for cell in row) for row in rows]
-        if self.w:
-            weights = ", ".join(f"{weight:g}" for weight in self.w)
+        weights = ", ".join(f"{weight:g}" for weight in self.w)
+        if self.eta:
             lines.append(f"Start from w = ({weights}), bias last, with η = {self.eta:g}.")
+        elif self.w:
+            lines.append(f"The weights are w = ({weights}), bias last.")
         return "\n".join(lines)

@@ -1,0 +1,85 @@
+"""Reading and writing the course's files."""
+
+import csv
+import hashlib
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from kddlib.course import CourseError
+
+Table = list[list[str]]
+#: What a spreadsheet would run as a formula. Moodle's lone "-" is not one.
+FORMULA = re.compile(r"\s*(?:[=+@]|-.)", re.DOTALL)
+
+
+def digest(*parts: Any) -> str:
+    """A short fingerprint of bytes, text, numbers, and lists of them."""
+    text = json.dumps(parts, sort_keys=True, default=lambda raw: hashlib.sha256(raw).hexdigest())
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def is_hidden(path: str) -> bool:
+    """Whether an editor or an operating system left this file, and no student."""
+    return any(part.startswith((".", "__MACOSX", "__pycache__")) for part in Path(path).parts)
+
+
+def files_in(folder: Path) -> list[Path]:
+    found = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+    return [path for path in found if not is_hidden(str(path.relative_to(folder)))]
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that an interrupted run leaves no half of one."""
+    raw = content if isinstance(content, bytes) else content.encode("utf-8", "replace")
+    if not (path.exists() and path.read_bytes() == raw):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.draft")
+        draft.write_bytes(raw)
+        draft.replace(path)
+
+
+def read_json(path: Path, otherwise: Any = None) -> Any:
+    return json.loads(path.read_bytes()) if path.exists() else otherwise
+
+
+def write_json(path: Path, value: Any) -> None:
+    write(path, json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False) + "\n")
+
+
+def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table:
+    """A CSV file from its header on, with every cell as it was typed. Empty if it has no header."""
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise CourseError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    for separator in ",;\t":
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+        for start, header in enumerate(rows):
+            if is_header([cell.strip().casefold() for cell in header]):
+                filled = [row for row in rows[start:] if "".join(row).strip()]
+                return [row + [""] * (len(header) - len(row)) for row in filled]
+    return []
+
+
+def write_table(path: Path, rows: Iterable[Sequence[Any]], for_people: bool = False) -> None:
+    # Without a byte order mark, Excel reads UTF-8 as some other encoding.
+    text = io.StringIO()
+    text.write("\ufeff" if for_people else "")
+    csv.writer(text).writerows(rows)
+    write(path, text.getvalue())
+
+
+def as_text(cell: str) -> str:
+    """`cell`, kept from being run as a formula by a spreadsheet."""
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def number(cell: str) -> float | None:
+    """The number in a cell, with a decimal point or comma."""
+    plain = cell.strip().replace(",", ".")
+    return float(plain) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", plain) else None

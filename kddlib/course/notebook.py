@@ -1,0 +1,76 @@
+"""A notebook's cells, read with no trust in what else the file holds."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+LARGEST_MB = 50
+MOST_CELLS = 1000
+
+
+class Unreadable(ValueError):
+    """A file cannot be graded. The message says why, and quotes nothing from it."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    source: str
+    id: str = ""
+    #: The cell's nbgrader metadata.
+    role: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return str(self.role.get("grade_id", ""))
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.role.get("solution"))
+
+    @property
+    def earns_points(self) -> bool:
+        return bool(self.role.get("grade") or self.role.get("task"))
+
+    @property
+    def is_test(self) -> bool:
+        return self.earns_points and self.kind == "code" and not self.is_answer
+
+    def defines(self, variable: str) -> bool:
+        pattern = rf"^(def {variable}\(|{variable} *=)"
+        return self.kind == "code" and bool(re.search(pattern, self.source, re.MULTILINE))
+
+
+def read_cells(raw: bytes) -> list[Cell]:
+    # nbformat would refuse a whole notebook for a flaw in an output, which grading never reads.
+    if len(raw) > LARGEST_MB * 1e6:
+        raise Unreadable(f"the file is larger than {LARGEST_MB} MB")
+    try:
+        cells = [_cell(cell) for cell in json.loads(raw)["cells"]]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise Unreadable("the file is not a notebook that opens") from None
+    if len(cells) > MOST_CELLS:
+        raise Unreadable(f"the notebook has more than {MOST_CELLS:,} cells")
+    return cells
+
+
+def cells_if_any(raw: bytes) -> list[Cell]:
+    try:
+        return read_cells(raw)
+    except Unreadable:
+        return []
+
+
+def setting(cells: list[Cell], variable: str) -> str:
+    """The last word that a notebook gives to `variable`, such as TERM, without running it."""
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    words = re.findall(rf"""^{variable} *= *["']?([^"'#\n]*)""", code, re.MULTILINE)
+    return next((word.strip() for word in reversed(words) if word.strip()), "")
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    role = (cell.get("metadata") or {}).get("nbgrader")
+    source = "".join(cell["source"]).replace("\r\n", "\n").encode(errors="replace").decode()
+    role = role if isinstance(role, dict) else {}
+    return Cell(str(cell["cell_type"]), source, str(cell.get("id", "")), role)
