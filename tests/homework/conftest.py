@@ -1,8 +1,11 @@
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 
+import kddlib as kdd
+from kddlib.homework import Sheet
 from kddlib.homework.sheet import HOMEWORKS
 
 
@@ -29,3 +32,34 @@ def solutions(master):
         for cell in master(name).cells
         if cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution")
     }
+
+
+@pytest.fixture
+def questions(name):
+    return {key: one for part in HOMEWORKS[name] for key, one in part.questions.items()}
+
+
+@pytest.fixture
+def solve(solutions):
+    """Run a master's answer cells, with one edit, as far as a question. Gives (hw, answer)."""
+
+    def run(name, question, student="s1001", old="", new=""):
+        space = {"np": np, "kdd": kdd, "hw": Sheet(name, student, "practice")}
+        for cell, source in solutions(name).items():
+            exec(source.replace(old, new), space)
+            if cell == question:
+                return space["hw"], space[question]
+
+    return run
+
+
+@pytest.fixture
+def said(capsys):
+    def check(hw, question, answer):
+        capsys.readouterr()
+        hw.check(question, answer)
+        printed = capsys.readouterr()
+        assert not printed.err
+        return printed.out.removeprefix(f"{question}: ").strip()
+
+    return check

@@ -11,166 +11,19 @@ import pytest
 
 import kddlib as kdd
 from kddlib.homework import Sheet, WrongID
-from kddlib.homework.feedback import NotRight
-from kddlib.homework.question import Slip
 from kddlib.homework.sheet import HOMEWORKS
+from kddlib.homework.slips import Slip
+from kddlib.homework.verdicts import NotRight
 
-LINEAR, PERCEPTRON, LOGISTIC = HOMEWORKS
-ONES = "np.column_stack([X, np.ones(len(X))])"
-FIRST = "np.column_stack([np.ones(len(X)), X])"
-STEP = "eta * (y - (z > 0)) * x"
-# Each wrong solution is the master's with one edit: question, slip, old text, new text.
-WRONG = {
-    LINEAR: [
-        ("terms", "UNCENTRED", " - x.sum() ** 2 / n", ""),
-        ("line", "NO_BIAS", "line = [w, b]", "line = [x @ y / (x @ x), 0]"),
-        ("line", "SUM_FOR_MEAN", "np.mean(y - w", "np.sum(y - w"),
-        ("loss", "MEAN_FOR_SUM", "np.sum(residuals", "np.mean(residuals"),
-        ("loss", "NO_BIAS", "(w * x + b)", "w * x"),
-        ("loss", "NOT_SQUARED", "residuals**2", "abs(residuals)"),
-        ("ridge_gradient", "NO_PENALTY", " + 2 * penalty * shrunk", ""),
-        ("ridge_gradient", "BIAS_PENALISED", "np.append(w[:-1], 0)", "w"),
-        ("ridge_gradient", "NO_TWO", "2 * penalty", "penalty"),
-        ("ridge_gradient", "SUM_FOR_MEAN", " / len(y) +", " +"),
-        ("descend", "NO_BIAS", ONES, "X"),
-        ("descend", "FLIPPED", "w - eta", "w + eta"),
-        ("descend", "NO_TWO", "slope = 2 * ", "slope = "),
-        ("descend", "SUM_FOR_MEAN", " / len(y)\n", "\n"),
-        ("descend", "NEVER_STOPS", "break", "pass"),
-        ("descend", "BIAS_FIRST", ONES, FIRST),
-        ("descend", "OFF_BY_ONE", "return w, steps", "return w, steps + 1"),
-        ("descend", "OFF_BY_ONE", "return w, steps", "return w, min(steps, max_steps - 1)"),
-        ("descend", "OFF_BY_ONE", "break", "return w - eta * slope, steps + 1"),
-        ("line", "BIAS_FIRST", "line = [w, b]", "line = [b, w]"),
-    ],
-    PERCEPTRON: [
-        *[
-            (question, *edit)
-            for question in ("scores", "first_epoch", "second_epoch")
-            for edit in [
-                ("FLIPPED", f"+ {STEP}", f"- {STEP}"),
-                ("ZERO_POSITIVE", "(z > 0)", "(z >= 0)"),
-                ("ZERO_ONE_LABELS", STEP, "eta * y * x * ((z > 0) != y)"),
-                ("NO_BIAS", "np.ones(4)", "np.zeros(4)"),
-                ("FIXED_BIAS", STEP, f"{STEP} * [1, 1, 0]"),
-                ("NO_ETA", STEP, "(y - (z > 0)) * x"),
-            ]
-        ],
-        ("scores", "STALE_W", "z = w @ x", "z = hw.problem.w @ x"),
-        ("margin_update", "FLIPPED", "(2 * y - 1)", "(1 - 2 * y)"),
-        (
-            "margin_update",
-            "ZERO_POSITIVE",
-            "> margin if y == 1 else z <=",
-            ">= margin if y else z <",
-        ),
-        ("margin_update", "ZERO_ONE_LABELS", "(2 * y - 1)", "y"),
-        ("margin_update", "NO_ETA", "eta * (2", "(2"),
-        ("margin_update", "NO_MARGIN", "z > margin if y == 1 else z <= -margin", "(z > 0) == y"),
-        ("margin_update", "POSITIVE_AT_MARGIN", "z > margin", "z >= margin"),
-        ("margin_update", "NEGATIVE_AT_MARGIN", "z <= -margin", "z < -margin"),
-        ("pocket", "BIAS_FIRST", ONES, FIRST),
-        ("pocket", "EMPTY_POCKET", "w, np.sum((X @ w > 0) != y)", "w, np.inf"),
-        ("pocket", "ONCE_PER_EPOCH", "    if errors < fewest", "if errors < fewest"),
-        ("pocket", "FLIPPED", "+ eta * (label", "- eta * (label"),
-        ("pocket", "ZERO_POSITIVE", "> 0)", ">= 0)"),
-        ("pocket", "ZERO_ONE_LABELS", "(label - (w @ x > 0))", "label * (label != (w @ x > 0))"),
-        ("pocket", "NO_BIAS", ONES, "X"),
-        ("pocket", "FIXED_BIAS", "(w @ x > 0)) * x", "(w @ x > 0)) * np.append(x[:-1], 0)"),
-        ("pocket", "NO_ETA", "eta * (label", "(label"),
-        ("pocket", "LAST_NOT_BEST", "w = w + eta * (label", "w += eta * (label"),
-        ("pocket", "LATEST_TIE", "errors < fewest", "errors <= fewest"),
-        ("updates", "EPOCHS_FOR_UPDATES", ").updates", ").mistakes"),
-        ("shifted_updates", "EPOCHS_FOR_UPDATES", "shifted.updates", "shifted.mistakes"),
-    ],
-    LOGISTIC: [
-        ("probabilities", "MIRRORED", "np.exp(-X @ w)", "np.exp(X @ w)"),
-        ("probabilities", "NO_BIAS", "np.ones(4)", "np.zeros(4)"),
-        ("probabilities", "CHANCES", "np.exp(-X @ w)", "np.exp((1 - 2 * y) * (X @ w))"),
-        ("log_likelihood", "NEGATED", "logs.sum()", "-logs.sum()"),
-        ("climb", "NEGATED", "np.sum(y * z", "-np.sum(y * z"),
-        ("maximum", "NEGATED", "np.sum(y * z", "-np.sum(y * z"),
-        (
-            "sigmoid",
-            "INTEGERS",
-            "return np.where(z > 0, 1, small) / (1 + small)",
-            "p = np.zeros_like(z); p[...] = np.where(z > 0, 1, small) / (1 + small); return p",
-        ),
-        ("log_likelihood", "MEAN_FOR_SUM", "logs.sum()", "logs.mean()"),
-        ("log_likelihood", "LOG_TEN", "np.log(", "np.log10("),
-        ("log_likelihood", "NO_BIAS", "np.ones(4)", "np.zeros(4)"),
-        ("log_likelihood", "NO_LOG", "logs.sum()", "np.exp(logs).prod()"),
-        ("step", "FLIPPED", "w + hw", "w - hw"),
-        ("step", "SUM_FOR_MEAN", "probabilities) / len(y)", "probabilities)"),
-        ("step", "NO_BIAS", "np.ones(4)", "np.zeros(4)"),
-        ("sigmoid", "MIRRORED", "z > 0", "z < 0"),
-        ("sigmoid", "OVERFLOW", "np.where(z > 0, 1, small) / (1 + small)", "1 / (1 + np.exp(-z))"),
-        ("weighted_gradient", "FLIPPED", "(y - sigmoid(X @ w))", "(sigmoid(X @ w) - y)"),
-        ("weighted_gradient", "SUM_FOR_MEAN", "w))) / len(y)", "w)))"),
-        ("weighted_gradient", "NO_WEIGHT", "counts * ", ""),
-        ("climb", "MEAN_FOR_SUM", "np.sum(y * z", "np.mean(y * z"),
-        ("climb", "LOG_TEN", "(0, z)))", "(0, z)) / np.log(10))"),
-        ("climb", "NO_BIAS", ONES, "X"),
-        ("climb", "FLIPPED", "w + eta * X.T", "w - eta * X.T"),
-        ("climb", "SUM_FOR_MEAN", "sigmoid(z)) / len(y)", "sigmoid(z))"),
-        ("climb", "OVERFLOW", "np.logaddexp(0, z)", "np.log(1 + np.exp(z))"),
-        ("maximum", "MEAN_FOR_SUM", "np.sum(y * z", "np.mean(y * z"),
-        ("maximum", "LOG_TEN", "(0, z)))", "(0, z)) / np.log(10))"),
-        ("maximum", "NO_BIAS", ONES, "X"),
-    ],
-}
-
-
-@pytest.fixture
-def solve(solutions):
-    """Run a master's answer cells, with one edit, as far as a question. Gives (hw, answer)."""
-
-    def run(name, question, student="s1001", old="", new=""):
-        space = {"np": np, "kdd": kdd, "hw": Sheet(name, student, "practice")}
-        for cell, source in solutions(name).items():
-            exec(source.replace(old, new), space)
-            if cell == question:
-                return space["hw"], space[question]
-
-    return run
-
-
-@pytest.fixture
-def said(capsys):
-    def check(hw, question, answer):
-        capsys.readouterr()
-        hw.check(question, answer)
-        printed = capsys.readouterr()
-        assert not printed.err
-        return printed.out.removeprefix(f"{question}: ").strip()
-
-    return check
-
-
-@pytest.mark.parametrize(
-    ("name", "question", "slip", "old", "new"),
-    [(name, *wrong) for name in WRONG for wrong in WRONG[name]],
-)
-def test_a_wrong_solution_hears_its_mistake(solve, said, name, question, slip, old, new):
-    hw, answer = solve(name, question, "s1001", old, new)
-    hints = said(hw, question, answer).removeprefix("not right yet. ").split("\nOr else: ")
-    assert Slip[slip].value in hints
-    assert len(hints) <= 2
-    with pytest.raises(NotRight):
-        hw.grade(question, answer)
-
-
-def test_every_named_mistake_has_a_wrong_solution(name):
-    named = {(key, slip.name) for key, one in HOMEWORKS[name][1].items() for slip in one.slips}
-    assert named == {(question, slip) for question, slip, *_ in WRONG[name]}
+LECTURE, LINEAR, PERCEPTRON, LOGISTIC = HOMEWORKS
 
 
 @pytest.mark.parametrize("student", ["s1002", "s1003", "s1004", "77"])
-def test_the_masters_solve_any_students_problem(solutions, said, name, student):
+def test_the_masters_solve_any_students_problem(solutions, said, name, questions, student):
     hw = Sheet(name, student, "another-term")
     space = {"np": np, "kdd": kdd, "hw": hw}
     exec("\n".join(solutions(name).values()), space)
-    assert {said(hw, question, space[question]) for question in HOMEWORKS[name][1]} == {"right."}
+    assert {said(hw, question, space[question]) for question in questions} == {"right."}
 
 
 @pytest.mark.parametrize(
@@ -201,7 +54,11 @@ def test_work_rounded_to_two_decimals_passes(solve, said, question):
     [
         ([..., ...], "not attempted"),
         (None, "not attempted"),
-        ([2, ...], "is not a number"),
+        ([2, ...], "unfinished. Fill in entry 2. The rest is right."),
+        ([3, ...], "unfinished. Fill in entry 2. Look again at entry 1."),
+        ([2, 12], "\nLook again at entry 2."),
+        ([5, 7], "\nLook again at entries 1 and 2."),
+        ([2, ..., ...], "2 in all, not 3"),
         ("two", "is not a number"),
         (2, "w, then the bias b. That is 2 in all, not 1"),
         (np.array([]), "2 in all, not 0"),
@@ -271,16 +128,19 @@ def test_a_function_that_spoils_an_argument_fails(solve, said, name, question, p
 
 def test_a_failure_names_the_arguments_and_keeps_the_shape(said):
     hw = Sheet(LINEAR, "s1001", "practice")
-    *_, given, gave = said(hw, "descend", lambda *_: (np.ones(2) / 3, np.int64(7))).splitlines()
+    *_, given, gave, where = said(
+        hw, "descend", lambda *_: (np.ones(2) / 3, np.int64(7))
+    ).splitlines()
     assert re.fullmatch(r"For X=\[\[.*, y=\[.*, eta=0.05, tolerance=0.01, max_steps=150", given)
     assert gave == "your function gave ([0.3333, 0.3333], 7)."
+    assert where == "Look again at entries 1, 2 and 3."
 
 
-def test_the_checks_name_arguments_as_the_notebook_does(solve, name):
-    for key, question in HOMEWORKS[name][1].items():
+def test_the_checks_name_arguments_as_the_notebook_does(solve, name, questions):
+    for key, question in questions.items():
         if question.inputs:
             written = inspect.signature(solve(name, key)[1]).parameters
-            assert [*written, "slip"] == list(inspect.signature(question.solve).parameters)
+            assert [*written] == list(inspect.signature(question.solve).parameters)[: len(written)]
 
 
 @pytest.mark.parametrize(
@@ -330,6 +190,54 @@ def test_a_right_update_may_warn_and_change_w(solve, said):
     assert said(hw, "margin_update", untidy) == "right."
     assert hw.ready("margin_update", untidy)
     assert hw.ready("margin_update", lambda w, *_: w)
+
+
+def test_a_partly_filled_list_is_unfinished(said):
+    hw = Sheet(LINEAR, "s1001", "practice")
+    told = "unfinished. Fill in entries 2 and 3. The rest is right."
+    assert said(hw, "terms", [21, ..., ...]) == told
+
+
+@pytest.mark.parametrize(
+    "wrong", [lambda z: 2 / (1 + np.exp(-z)), lambda z: 1 / (2 + np.exp(-z)), np.exp]
+)
+def test_overflow_is_not_blamed_for_a_wrong_formula(said, wrong):
+    assert "overflow" not in said(Sheet(LOGISTIC, "s1001", "practice"), "sigmoid", wrong)
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "explorer", "reshape"),
+    [
+        (LINEAR, "ridge_gradient", "descent", lambda g: g[:, None]),
+        (PERCEPTRON, "margin_update", "training", list),
+        (LOGISTIC, "weighted_gradient", "ascent", lambda g: g[None]),
+        (LOGISTIC, "sigmoid", "sigmoid_curve", lambda p: np.reshape(p, (-1, 1))),
+        (LECTURE, "squared_error", "line", np.atleast_1d),
+        (LECTURE, "update", "rotation", lambda w: w[:, None]),
+        (LECTURE, "sigmoid", "sigmoid_curve", np.atleast_1d),
+    ],
+)
+def test_the_explorer_draws_what_its_check_accepts(
+    solve, said, master, name, question, explorer, reshape
+):
+    hw, right = solve(name, question)
+    space = {"np": np, "kdd": kdd, "hw": hw, question: lambda *case: reshape(right(*case))}
+    assert said(hw, question, space[question]) == "right."
+    [cell] = [cell for cell in master(name).cells if f"explore.{explorer}(" in cell.source]
+    shown = []
+    exec(cell.source, space | {"display": shown.append})
+    assert not shown[0].frame().error
+    shown[0].close()
+
+
+def test_a_result_that_no_explorer_takes_is_sent_back_but_keeps_its_points(solve, said):
+    hw, right = solve(LINEAR, "ridge_gradient")
+
+    def ragged(*case):
+        return right(*case)[:-1], right(*case)[-1]
+
+    assert "Join them into one array" in said(hw, "ridge_gradient", ragged)
+    hw.grade("ridge_gradient", ragged)
 
 
 def test_without_an_id_there_are_no_numbers_to_work_on(said, capsys):

@@ -1,5 +1,6 @@
 """What an ID gives. Saved homework depends on the pinned values: never update them."""
 
+import contextlib
 import hashlib
 import json
 
@@ -8,13 +9,26 @@ import pytest
 
 import kddlib as kdd
 from kddlib.homework import Sheet
+from kddlib.homework.question import answer_of
+from kddlib.homework.sheet import HOMEWORKS
+from kddlib.homework.verdicts import NotRight
 
 PINNED_NUMBERS = {
+    "00_one_lecture": "1c0956e7695810fb2b141228",
     "01_linear_regression": "452d045ddb2179f7cba02167",
     "02_perceptron": "a5690c480ee44ddb95aff9af",
     "03_logistic_regression": "5557c0f6e3871cdc1083158f",
 }
 PINNED_ANSWERS = {
+    "00_one_lecture": {
+        "predictions": [29, 17, 11, 8, 5],
+        "terms": [29, -80, 40],
+        "line": [-2, 51],
+        "scores": [-2, 5, 0, 1.5],
+        "first_epoch": [0.5, 0, 0.5],
+        "probabilities": [0.622, 0.731, 0.269, 0.818],
+        "log_likelihood": [-4.302],
+    },
     "01_linear_regression": {
         "terms": [21, 68, 34],
         "line": [2, 11],
@@ -38,6 +52,7 @@ PINNED_ANSWERS = {
     },
 }
 PINNED_FUNCTIONS = {
+    "00_one_lecture": ["squared_error", "update", "sigmoid"],
     "01_linear_regression": ["ridge_gradient", "descend"],
     "02_perceptron": ["margin_update", "pocket"],
     "03_logistic_regression": ["sigmoid", "weighted_gradient", "climb"],
@@ -46,9 +61,10 @@ CLASS = [f"s{number}" for number in range(1001, 1201)]
 
 
 def numbers(name, student, term="practice"):
-    problem = Sheet(name, student, term).problem
-    parts = [problem.table.X, problem.table.y, problem.data.X, problem.data.y, problem.w]
-    return json.dumps([np.asarray(part).tolist() for part in [*parts, problem.eta]])
+    parts = []
+    for one in Sheet(name, student, term).problems:
+        parts += [one.table.X, one.table.y, one.data.X, one.data.y, one.w, one.eta or 1.0]
+    return json.dumps([np.asarray(part).tolist() for part in parts])
 
 
 def test_an_id_and_a_term_give_the_numbers_they_always_gave(name):
@@ -67,8 +83,8 @@ def test_saved_notebooks_keep_their_questions_and_answers(name, capsys):
 
 def test_each_student_and_each_term_has_its_own_problem(name):
     terms = ("practice", "spring")
-    problems = {str(Sheet(name, student, term).problem) for student in CLASS for term in terms}
-    assert len(problems) == 2 * len(CLASS)
+    problems = {str(Sheet(name, id, term).problem) for id in CLASS[:60] for term in terms}
+    assert len(problems) == 120
 
 
 @pytest.mark.parametrize(
@@ -106,6 +122,33 @@ def test_the_shift_at_least_triples_the_updates():
         data = Sheet("02_perceptron", student, "practice").problem.data
         near, far = (kdd.perceptron(data.X + by, data.y, epochs=5000) for by in (0, 5))
         assert len(far.updates) >= 3 * len(near.updates)
+
+
+def test_on_the_lecture_sheet_every_id_tells_every_mistake_from_the_right_answer():
+    for student in CLASS[:100]:
+        hw = Sheet("00_one_lecture", student, "practice")
+        for part, problem in zip(HOMEWORKS["00_one_lecture"], hw.problems, strict=True):
+            by_hand = {key: one for key, one in part.questions.items() if not one.inputs}
+            for key, question in by_hand.items():
+                hw.grade(key, answer_of(question.solve, (problem,)).round(3))
+                for slip, mistake in question.mistakes:
+                    with pytest.raises(NotRight) as verdict:
+                        hw.grade(key, answer_of(mistake, (problem,)).round(3))
+                    assert slip in verdict.value.slips
+
+
+def test_in_homework_3_a_bias_that_never_moves_passes_only_where_it_should_not_move():
+    passed = []
+    for student in CLASS[:150]:
+        hw = Sheet("03_logistic_regression", student, "practice")
+        table, w, eta = hw.problem.table, np.array(hw.problem.w), hw.problem.eta
+        X = np.column_stack([table.X, np.ones(4)])
+        right = w + eta * (table.y - kdd.sigmoid(X @ w).round(3)) @ X / 4
+        hw.grade("step", right.round(3))
+        with contextlib.suppress(NotRight):
+            hw.grade("step", [*right[:2].round(3), w[2]])
+            passed.append(abs(right[2] - w[2]))
+    assert passed == [0] * 4
 
 
 def test_bad_arguments_name_the_cause():

@@ -1,0 +1,245 @@
+"""From a made-up Canvas or Moodle download to the files that go back."""
+
+import zipfile
+
+import nbformat
+import pytest
+
+from kddlib.course import download, lms
+from kddlib.course.master import find_masters
+from tests.course.classroom import (
+    CANVAS_HEADER,
+    LINEAR,
+    MOODLE_HEADER,
+    canvas_roster,
+    lines_about,
+    moodle_row,
+)
+
+STUDENTS = [
+    ("One, Student", "101", "s1001", ""),
+    ("=Twö, Student", "102", "s1002", ""),
+    ("Three, Student", "103", "s1003", "12.50"),
+    ("Four, Student", "104", "s1004", "EX"),
+    ("Five, Student", "105", "s1005", "9"),
+]
+ONE = f"onestudent_101_5001_{LINEAR}.ipynb"
+TWO = f"twöstudent_LATE_102_5002_{LINEAR}-1.ipynb"
+
+
+def packed(course):
+    with zipfile.ZipFile(course.path / "upload" / "feedback.zip") as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_from_canvas_and_back(course, capsys):
+    files = {
+        ONE: course.solved("s1001").write("Size."),
+        "onestudent_101_5000_notes.pdf": b"%PDF",
+        TWO: course.solved("1029").set(loss="loss = 1"),
+        "fourstudent_104_5004_hw.ipynb": course.solved("s1001"),
+        "fivestudent_105_5005_hw.ipynb": course.solved("s1005").write("Size."),
+        "gonestudent_555_5006_hw.ipynb": course.solved("s1003"),
+        f"__MACOSX/._{ONE}": b"\0",
+    }
+    roster = course.save_table("roster.csv", canvas_roster(*STUDENTS), "utf-8-sig")
+    command = ["grade", course.save_zip("submissions.zip", files), "--roster", roster]
+    report = course.run(*command)
+    assert course.scores() == {"s1001": 17, "1029": 15, "1049": 8, "s1005": 17}
+    assert course.table("upload/grades.csv") == [
+        [*CANVAS_HEADER, "Homework 1 (77)"],
+        ["One, Student", "101", "001019", "s1001", "A", "17"],
+        ["'=Twö, Student", "102", "001029", "s1002", "A", "15"],
+    ]
+    for line in [
+        "missing: Three, Student (1039)",
+        "late: =Twö, Student (1029)",
+        "unmatched, so not graded: gonestudent_555_5006_hw.ipynb",
+        "1049: left out of the upload: excused.",
+        "s1005: left out of the upload: Canvas keeps its 9 until you have marked the written",
+        f"s1001: graded {ONE}, and not onestudent_101_5000_notes.pdf.",
+        "Do not upload it yet: 1 of them",
+    ]:
+        assert f"\n{line}" in report
+    assert "Test" not in report and "MACOSX" not in report
+
+    course.mark("s1001", 3, "Worth $3, or $4.")
+    course.mark("s1005", 1)
+    capsys.readouterr()
+    report = course.run("grade")
+    assert [row[-1] for row in course.table("upload/grades.csv")[1:]] == ["20", "15", "18"]
+    assert "the upload replaces 9 with 18" in report and "Do not upload" not in report
+    [cell] = nbformat.reads(packed(course)[ONE], as_version=4).cells
+    assert cell.cell_type == "raw" and "Marker: Worth $3, or $4." in cell.source
+    assert course.run(*command) == report
+    assert capsys.readouterr().err.count("graded 0 of 0") == 2
+
+    late = {"threestudent_LATE_103_5009_hw.ipynb": course.solved("s1003"), ONE: b"{"}
+    course.run("grade", course.save_zip("late.zip", late), "--roster", roster)
+    assert "graded 2 of 2" in capsys.readouterr().err
+    assert [row[-1] for row in course.table("upload/grades.csv")[1:]] == ["0", "15", "17", "18"]
+    [kept] = (course.path / "replaced" / "s1001" / LINEAR).iterdir()
+    assert kept.read_bytes() == bytes(files[ONE])
+
+    # A file that was mended by hand stays, though the download still has the broken one.
+    course.hand_in("s1001", files[ONE])
+    course.run("grade", "late.zip", "--roster", roster)
+    assert course.scores()["s1001"] == 20
+
+
+def test_from_moodle_and_back(course):
+    rows = [
+        moodle_row(7, "Student One", "s1001", most="100.00", text="=1+1"),
+        moodle_row(
+            8, "Student Łate", "s1002", "Submitted for grading - 2 hours late", most="100.00"
+        ),
+        moodle_row(9, "Student Three", "s1003", "No submission", "55.00", most="100.00"),
+    ]
+    files = {
+        "Student One_7_assignsubmission_file/hw.ipynb": course.solved("s1001"),
+        "Student Łate_8_assignsubmission_file_hw.ipynb": course.solved("s1002.mail").delete("loss"),
+        "Team B_9_assignsubmission_file_/hw.ipynb": course.solved("s1003"),
+    }
+    roster = course.save_table("worksheet.csv", [MOODLE_HEADER, *rows], "utf-8-sig")
+    report = course.run("grade", course.save_zip("all.zip", files), "--roster", roster)
+    rows[0][5], rows[1][5] = "85", "75"
+    without_online_text = [row[:9] + row[10:] for row in [MOODLE_HEADER, *rows[:2]]]
+    assert course.table("upload/grades.csv") == without_online_text
+    for line in ("missing: Student Three", "late: Student Łate", "not graded: Team B", "scaled"):
+        assert line in report
+    assert report.count("late:") == 1
+    assert packed(course) == {
+        "student_7_assignsubmission_file_feedback.html": course.feedback("s1001"),
+        "student_8_assignsubmission_file_feedback.html": course.feedback("s1002.mail"),
+    }
+
+
+def test_a_blind_german_worksheet(course):
+    header = ["ID", "Status", "Bewertung", "Bestwertung", "Zuletzt geändert (Bewertung)"]
+    rows = [[f"Teilnehmer/in{number}", "Abgegeben", "", "10,00", "-"] for number in (7, 8)]
+    roster = course.save_table("blatt.csv", [["Blatt 1"], [], header, *rows], delimiter=";")
+    files = {f"Teilnehmerin_{n}_assignsubmission_file/a.ipynb": course.solved("s1") for n in (7, 8)}
+    report = course.run("grade", course.save_zip("all.zip", files), "--roster", roster)
+    assert course.table("upload/grades.csv")[1] == [
+        "Teilnehmer/in7",
+        "Abgegeben",
+        "8.5",
+        "10,00",
+        "-",
+    ]
+    assert "moodle7, moodle8 all typed the ID s1" in report
+
+
+def test_a_typed_id_must_be_the_senders_own_in_a_late_download_too(course):
+    roster = course.save_table("roster.csv", canvas_roster(*STUDENTS))
+    for name, typed in [(ONE, "s1001"), (TWO, "s1020")]:
+        archive = course.save_zip("all.zip", {name: course.solved(typed)})
+        course.run("grade", archive, "--roster", roster)
+    assert course.scores() == {"s1001": 17, "1029": 8}
+
+
+def test_work_filed_by_hand_goes_into_the_upload_too(course):
+    course.hand_in("S1001", course.solved("s1001"))
+    course.hand_in("visitor", b"")
+    roster = course.save_table(
+        "roster.csv", canvas_roster(*STUDENTS, points="10,00"), delimiter=";"
+    )
+    report = course.run("grade", "--roster", roster, "--column", "Homework 1")
+    assert course.table("upload/grades.csv")[1:] == [
+        ["One, Student", "101", "001019", "s1001", "A", "8.5"]
+    ]
+    assert "not in the roster" in lines_about("visitor", report)[-1]
+
+
+@pytest.fixture
+def read(course):
+    master = find_masters(course.path)[LINEAR]
+    return lambda rows, column=None: lms.read_roster(
+        course.path / course.save_table("roster.csv", rows), master, column
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "sender"),
+    [
+        ("studentone_101_5001_hw.ipynb", "101"),
+        ("submissions/teama_LATE_101_5001_01_linear_regression.ipynb", "101"),
+        ("studentone_101_text.html", "101"),
+        ("onestudent_101_102_01_linear_regression.ipynb", "101"),
+        ("team_102_101_5001_hw.ipynb", None),
+        ("gone_555_101_01_linear_regression.ipynb", None),
+        ("anon_101_5001_hw.ipynb", None),
+        ("onestudent.ipynb", None),
+    ],
+)
+def test_canvas_matches_by_id_and_guesses_nothing(read, file, sender):
+    found = read(canvas_roster(*STUDENTS)).sender(file)
+    assert (found and found.number) == sender
+
+
+def test_canvas_asks_for_the_column_unless_it_is_plain(read):
+    rows = canvas_roster(*STUDENTS)
+    rows[0][5:7] = "Homework 10 (76)", "Linear Regression (77)"
+    assert read(rows).column == 6
+    rows[0][5:7] = "Homework 1 (76)", "Sheet A (77)"
+    with pytest.raises(ValueError, match="--column"):
+        read(rows)
+    for titles in [("Quiz (76)", "Sheet A (77)"), ("HW1 (76)", "Homework 10 (77)")]:
+        rows[0][5:7] = titles
+        with pytest.raises(ValueError, match="--column TITLE. The roster has: .*76.*77"):
+            read(rows)
+    assert [read(rows, column).column for column in ("hw1", "77")] == [5, 6]
+
+
+def test_an_archive_writes_only_into_the_course_and_a_bad_entry_costs_only_itself(course):
+    hostile = [*STUDENTS[:3], ("Six, Student", "106", "../../out", "")]
+    rows = [[*row[:2], "", *row[3:]] for row in canvas_roster(*hostile)]
+    rows[0][2] = "SIS User ID"
+    files = {
+        f"../../{ONE}": course.solved("s1001"),
+        "/outside.ipynb": b"{}",
+        "..\\..\\outside.txt": b"",
+        "sixstudent_106_1_hw.ipynb": course.solved("../../out"),
+        TWO: b" " * 50_000_001,
+    }
+    archive, roster = course.save_zip("all.zip", files), course.save_table("roster.csv", rows)
+    report = course.run("grade", archive, "--roster", roster)
+    assert list(course.path.parent.iterdir()) == [course.path]
+    assert course.scores() == {"s1001": 17, "106": 17, "s1002": 0}
+    assert "was not unpacked: it is larger than 50 MB" in lines_about("s1002", report)[0]
+    assert report.count("unmatched") == 2
+
+
+def test_an_archive_past_the_limit_is_refused_whole(course, monkeypatch):
+    monkeypatch.setattr(download, "LARGEST_ARCHIVE_MB", 1)
+    archive = course.save_zip("all.zip", {ONE: b" " * 600_000, TWO: b" " * 600_000})
+    roster = course.save_table("roster.csv", canvas_roster(*STUDENTS))
+    with pytest.raises(SystemExit, match="1 MB unpacked. Nothing was unpacked"):
+        course.run("grade", archive, "--roster", roster)
+    assert not (course.path / "submitted").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("all.zip", "Add --roster"),
+        ("none.zip --roster roster.csv", "No such file.*none.zip"),
+        ("roster.csv --roster roster.csv", "not a zip archive"),
+        ("all.zip --roster names.csv", "neither Canvas's"),
+        ("all.zip --roster latin.csv", "Save it as CSV UTF-8"),
+        ("all.zip --roster scale.csv", "not a scale"),
+        ("all.zip --roster moodle.csv", "No file in all.zip matches"),
+        ("essays.zip --roster roster.csv", "Say which homework this is"),
+    ],
+)
+def test_a_bad_download_or_roster_names_the_cause(course, command, cause):
+    course.save_zip("all.zip", {ONE: course.blank()})
+    course.save_zip("essays.zip", {ONE: b"%PDF"})
+    course.save_table("roster.csv", canvas_roster(*STUDENTS))
+    course.save_table("latin.csv", canvas_roster(*STUDENTS), "cp1252")
+    course.save_table("names.csv", [["name", "login"], ["Student One", "s1001"]])
+    course.save_table("moodle.csv", [MOODLE_HEADER, moodle_row(101, "Student One", "s1001")])
+    course.save_table("scale.csv", [MOODLE_HEADER, moodle_row(7, "A", "s1", most="Fail\nPass")])
+    with pytest.raises(SystemExit, match=cause):
+        course.run("grade", *command.split())
+    assert not (course.path / "submitted").exists()
