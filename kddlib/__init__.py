@@ -1,5 +1,6 @@
 """Helpers for three live lessons: linear regression, the perceptron and logistic regression."""
 
+import sys
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -25,9 +26,13 @@ __all__ = [
     "sigmoid",
 ]
 
+if sys.modules.get("IPython"):
+    # From the first cell on, so that it is known which cell defined each function.
+    import_module("kddlib.jupyter.cells").follow_cells()
+
 
 def __getattr__(name: str) -> ModuleType:
-    # Imported on first use, so that the models and the homework checks need no widgets.
+    # Imported on first use, so that the models and the homework checks load quickly.
     if name == "explore":
         return import_module("kddlib.explore")
     raise AttributeError(f"module 'kddlib' has no attribute {name!r}")

@@ -1,1 +1,1 @@
-"""Pictures that follow their controls. Nothing here knows any statistics."""
+"""Pictures that follow their controls, in any host. This needs NumPy alone."""

@@ -1,97 +1,176 @@
-"""Stock ipywidgets controls, and their values as the browser holds them."""
+"""The kinds of control. Each checks a value, and describes itself to the view."""
 
-from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
-from typing import Any
+import math
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from numbers import Real
+from typing import Any, cast
 
-import ipywidgets as widgets
 import numpy as np
 
-Control = Any
-#: The `step` that means "as far as the run goes", however that changes.
+#: The step that means "as far as the run goes", however that changes.
 END = 10**9
 
 
-def slider(label: str, values: Iterable[float], value: float) -> Control:
-    """A slider over a list of numbers.
-
-    The browser rounds a FloatSlider to its step, which would turn η = 0.4 into 0.398.
-    """
-    options = _options([*values, value])
-    return widgets.SelectionSlider(description=label, options=options, value=value)
-
-
-def even(low: float, high: float, step: float) -> list[float]:
-    """The multiples of `step` from `low` to `high`."""
-    return [float(f"{k * step:.12g}") for k in range(round(low / step), round(high / step) + 1)]
+@dataclass(frozen=True)
+class _Labelled:
+    _: KW_ONLY
+    #: Without one, the control's name is its label.
+    label: str = ""
+    #: An optional control appears only when a cell passes it as a keyword.
+    optional: bool = False
 
 
-def logarithmic(low: float, high: float) -> list[float]:
-    """Two-digit numbers from `low` to `high`, evenly spaced on a log scale."""
-    exponents = np.arange(round(60 * np.log10(low)), round(60 * np.log10(high)) + 1) / 60
-    return [float(f"{10**exponent:.2g}") for exponent in exponents]
+@dataclass(frozen=True)
+class Slider(_Labelled):
+    """A number from `low` to `high`. With whole numbers for both and no `step`, a count."""
+
+    low: float
+    high: float
+    value: float
+    step: float | None = None
+    _: KW_ONLY
+    #: Two-digit stops, evenly spaced on a log scale. A `low` of 0 is one more stop before `step`.
+    log: bool = False
+    #: Whether a keyword beyond either end makes the slider longer.
+    stretches: bool = False
+
+    @property
+    def counts(self) -> bool:
+        return self.step is None and isinstance(self.low, int) and isinstance(self.high, int)
+
+    @property
+    def stride(self) -> float:
+        return self.step or (1 if self.counts else round_step((self.high - self.low) / 240))
+
+    def validated(self, value: Any) -> float:
+        inside = _is_number(value) and self.low <= value <= self.high
+        if inside and not (self.counts and value % 1):
+            return int(value) if self.counts else float(value)
+        kind = "whole number" if self.counts else "number"
+        raise ValueError(f"a {kind} from {self.low:.15g} to {self.high:.15g}")
+
+    def nearest(self, value: float) -> float:
+        return min(max(multiple(round(value / self.stride), self.stride), self.low), self.high)
+
+    def stretched_to(self, value: Any) -> "Slider":
+        if not (self.stretches and _is_number(value)):
+            return self
+        middle = (self.low + self.high) / 2
+        wanted = 1.2 * abs(value - middle)
+        if wanted <= self.high - middle:
+            return self
+        wider = Slider.around(middle, wanted, self.value)
+        return replace(self, low=wider.low, high=wider.high, step=wider.step)
+
+    @classmethod
+    def around(cls, middle: float, reach: float, value: float) -> "Slider":
+        """About 200 round numbers, within `reach` of `middle` or else out to past `value`."""
+        reach = max(reach, 1.2 * abs(value - middle))
+        step = round_step(reach / 120)
+        low, high = (multiple(round((middle + end) / step), step) for end in (-reach, reach))
+        return cls(low, high, value, step, stretches=True)
+
+    def described(self) -> dict[str, Any]:
+        if not self.log:
+            return {"type": "slider", "min": self.low, "max": self.high, "step": self.stride}
+        first, last = (round(60 * math.log10(end)) for end in (self.low or self.stride, self.high))
+        stops = {float(f"{10 ** (k / 60):.2g}") for k in range(first, last + 1)}
+        return {"type": "slider", "stops": sorted({self.low, *stops})}
 
 
-def count(label: str, low: int, high: int, value: int) -> Control:
-    return widgets.IntSlider(description=label, min=low, max=high, value=value)
+@dataclass(frozen=True)
+class Steps(_Labelled):
+    """A place in a run, with a Play button. A drawing can shorten it with `scene.last_step`."""
+
+    value: int = 0
+    last: int = END
+    _: KW_ONLY
+    per_second: float = 20
+    #: For how long `scene.progress` runs from 0 to 1 after each move.
+    swing_seconds: float = 0
+
+    def validated(self, value: Any) -> int:
+        # A run's length is known only after it, so a step past the end stands for the end.
+        if _is_number(value) and value >= 0 and not value % 1:
+            return min(int(value), END)
+        raise ValueError("a whole number from 0")
+
+    def described(self) -> dict[str, Any]:
+        timing = {"stepMs": 1000 / self.per_second, "swingMs": 1000 * self.swing_seconds}
+        return {"type": "steps", "min": 0, "max": self.last, "step": 1, **timing}
 
 
-def menu(label: str, options: Iterable[str]) -> Control:
-    return widgets.Dropdown(description=label, options=[(name, name) for name in options])
+@dataclass(frozen=True)
+class Menu(_Labelled):
+    """One of a few names. It opens on the first."""
+
+    options: Sequence[str]
+
+    @property
+    def value(self) -> str:
+        return self.options[0]
+
+    def validated(self, value: Any) -> str:
+        if isinstance(value, str) and value in self.options:
+            return value
+        raise ValueError("one of " + ", ".join(map(repr, self.options)))
+
+    def described(self) -> dict[str, Any]:
+        return {"type": "menu", "options": list(self.options)}
 
 
-def switch(label: str, value: bool = False) -> Control:
-    return widgets.Checkbox(description=label, value=value, indent=False)
+@dataclass(frozen=True)
+class Switch(_Labelled):
+    value: bool = False
 
-
-def trait(control: Control) -> str:
-    """The name under which the browser keeps this control's setting."""
-    return "index" if control.has_trait("index") else "value"
-
-
-def from_browser(control: Control, setting: Any) -> Any:
-    return control.options[setting][1] if control.has_trait("index") else setting
-
-
-def to_browser(control: Control, value: Any) -> Any:
-    if control.has_trait("index"):
-        return [option for _, option in control.options].index(value)
-    return value
-
-
-def nearest(control: Control, value: float) -> float:
-    """The number on a slider that is closest to `value`."""
-    return float(min((option for _, option in control.options), key=lambda at: abs(at - value)))
-
-
-def admit(controls: Mapping[str, Control], name: str, value: Any) -> Any:
-    """`value` as the control `name` holds it. A slider gains the number if it is in range."""
-    if name not in controls:
-        raise ValueError(f"There is no control `{name}` here. There are: {', '.join(controls)}.")
-    control = controls[name]
-    if isinstance(control, widgets.Checkbox):
-        allowed = "True or False"
+    def validated(self, value: Any) -> bool:
         if isinstance(value, bool | np.bool_):
             return bool(value)
-    elif isinstance(control, widgets.Dropdown):
-        allowed = "one of " + ", ".join(repr(option) for _, option in control.options)
-        if isinstance(value, str) and (value, value) in control.options:
-            return value
-    elif isinstance(control, widgets.IntSlider):
-        # A run's length is known only after it, so a step past the end stands for the end.
-        low, high = control.min, END if name == "step" else control.max
-        allowed = f"a whole number from {low}" + ("" if name == "step" else f" to {high}")
-        if isinstance(value, Integral) and low <= int(value) <= high:
-            return int(value)
-    else:
-        numbers = [option for _, option in control.options]
-        allowed = f"a number from {numbers[0]:g} to {numbers[-1]:g}"
-        if isinstance(value, Real) and numbers[0] <= value <= numbers[-1]:
-            if value not in numbers:
-                control.options = _options([*numbers, float(value)])
-            return float(value)
-    raise ValueError(f"`{name}` must be {allowed}, not {value!r}.")
+        raise ValueError("True or False")
+
+    def described(self) -> dict[str, Any]:
+        return {"type": "switch"}
 
 
-def _options(values: Iterable[float]) -> list[tuple[str, float]]:
-    return [(f"{value:.6g}".replace("-", "−"), value) for value in sorted(set(values))]
+@dataclass(frozen=True)
+class Handle(_Labelled):
+    """A position that is dragged in the plot."""
+
+    x: float
+    y: float
+
+    @property
+    def value(self) -> tuple[float, float]:
+        return self.x, self.y
+
+    def validated(self, value: Any) -> tuple[float, float]:
+        listed = isinstance(value, tuple | list | np.ndarray)
+        if listed and len(value) == 2 and all(map(_is_number, value)):
+            return float(value[0]), float(value[1])
+        raise ValueError("a pair of numbers")
+
+    def described(self) -> dict[str, Any]:
+        return {"type": "handle"}
+
+
+Control = Slider | Steps | Menu | Switch | Handle
+
+
+def round_step(at_least: float) -> float:
+    """The next number of the form 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(at_least))
+    return next(multiple(k, power) for k in (1, 2, 5, 10) if k * power >= at_least * (1 - 1e-12))
+
+
+def multiple(count: int, step: float) -> float:
+    """`count` steps, without the stray last digit of 3 × 0.1."""
+    return float(f"{count * step:.15g}")
+
+
+def _is_number(value: Any) -> bool:
+    return (
+        isinstance(value, Real)
+        and not isinstance(value, bool)
+        and -1e300 < cast(float, value) < 1e300
+    )

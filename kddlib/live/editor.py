@@ -1,142 +1,157 @@
-"""Direct manipulation: what the pointer, the keys and the buttons do to a table of points."""
+"""Direct manipulation: what the pointer, the keys and the buttons do to points and grips."""
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from kddlib.live.frame import Panel, Points
+from kddlib.data.dataset import Dataset
+from kddlib.live.panel import Panel
+from kddlib.live.points import Chosen, table_of
+from kddlib.live.scene import Grip, Scene, Values
+from kddlib.models.inputs import Array
 
-#: Selected in place of a row: the one draggable position that is not a point.
-HANDLE = -1
+#: Selected in place of a row: the scene's first grip.
+GRIP = -1
+MOST_ROWS = 1000
 
 
 class Editor:
-    """Rows whose first two columns are a position. With `classes`, the last column is 0 or 1."""
+    """One set's rows, each a position with y last, and the history of their edits.
 
-    def __init__(self, rows: Points, classes: bool, handle: Points | None = None) -> None:
-        self.rows = self._first_rows = rows
-        self.handle = self._first_handle = handle
+    Edits are in pixels of the scene that the user saw. They may set controls, as a grip does.
+    """
+
+    def __init__(self, chosen: Chosen) -> None:
+        self.chosen, self.data = chosen, chosen.drawn
         self.selected: int | None = None
-        self._classes = classes
-        self._history: deque[tuple[Points, Points | None]] = deque(maxlen=200)
-        self._held: tuple[Panel, Points] | None = None
+        self.history: deque[tuple[Dataset, Values]] = deque(maxlen=200)
+        self._held: tuple[Panel, Array, Grip | None] | None = None
         self._gesture = ""
 
-    @property
-    def edited(self) -> bool:
-        return self.rows is not self._first_rows
-
-    @property
-    def has_history(self) -> bool:
-        return bool(self._history)
-
-    def position(self) -> Points | None:
-        """Where the selection is."""
-        if self.selected is None:
-            return None
-        return self.handle if self.selected == HANDLE else self.rows[self.selected, :2]
-
-    def apply(self, edit: Sequence[Any], panels: Sequence[Panel]) -> str:
-        """Carry out one edit, given in page coordinates. Returns a hint if it could not be."""
-        position = self.position()
+    def apply(self, edit: Sequence[Any], scene: Scene, values: Values, opening: Values) -> Values:
+        """Carry out one edit, and return the controls that it sets."""
+        rows, panel = table_of(self.data), scene.editable[0]
+        if self.selected is None and scene.boxed is not None and scene.boxed < len(rows):
+            self.selected = scene.boxed
+        if self.selected == GRIP and not scene.grips:
+            self.selected = None
+        row = None if self.selected == GRIP else self.selected
         match edit:
             case ["grab", x, y, reach]:
-                self._grab(_under(panels, x), np.array([x, y]), reach)
+                self._grab(scene, np.array([x, y]), reach)
             case ["move", x, y] if self._held:
-                panel, grip = self._held
-                self._move(panel, panel.from_page(grip + (x, y)), "drag")
+                panel, offset, grip = self._held
+                return self._move(panel, panel.from_page(offset + (x, y)), grip, values, "drag")
             case ["drop"]:
                 self._held = None
             case ["next", direction]:
-                self._select_next(direction)
-            case ["nudge", *_] if position is None:
-                self._select_next(1)
-            case ["nudge", dx, dy] if position is not None:
-                if self._on_two_levels() and dy:
-                    dy = np.sign(dy) * panels[0].scale[1]
-                self._move(panels[0], position + np.array([dx, dy]) / panels[0].scale, "nudge")
-            case ["add", x, y]:
-                panel = _under(panels, x)
-                self._add(panel, panel.from_page((x, y)))
+                self._select_next(direction, scene)
+            case ["nudge", *_] if self.selected is None:
+                self._select_next(1, scene)
+            case ["nudge", dx, dy]:
+                grip = scene.grips[0] if row is None else None
+                stride = np.array([dx, dy]) / panel.scale
+                if self._on_two_levels() and not grip:
+                    stride[1] = np.sign(dy)
+                position = grip.at if grip else rows[row, :2]
+                return self._move(panel, position + stride, grip, values, "nudge")
+            case ["add", x, y, reach]:
+                self._grab(scene, np.array([x, y]), reach)
+                if not self._held:
+                    panel = _under(scene.editable, x, y)
+                    self._add(panel, panel.from_page((x, y)))
+                self._held = None
             case ["add"]:
                 # Beside the selection, so that points added in a row do not hide each other.
-                near = panels[0].centre if position is None else position + 14 / panels[0].scale
-                self._add(panels[0], near)
-            case ["remove" | "flip"] if self.selected in (None, HANDLE):
-                return "Select a point first: click it, or press N in the plot."
-            case ["remove"] if self.selected is not None:
-                self._change(np.delete(self.rows, self.selected, axis=0))
+                self._add(panel, panel.centre if row is None else rows[row, :2] + 14 / panel.scale)
+            case ["remove" | "flip"] if row is None:
+                raise ValueError("Select a point first: click it, or press N in the plot.")
+            case ["remove"] if row is not None:
+                self.replace_rows(np.delete(rows, row, axis=0))
                 self.selected = self._held = None
-            case ["flip"] if self._classes:
-                self._change(self.rows.copy())
-                self.rows[self.selected, -1] = 1 - self.rows[self.selected, -1]
-            case ["undo"] if self._history:
-                self._restore(*self._history.pop())
+            case ["flip"] if self.chosen.classifies:
+                rows[row, -1] = 1 - rows[row, -1]
+                self.replace_rows(rows)
+            case ["undo"] if self.history:
+                return self._restore(*self.history.pop())
             case ["reset"]:
-                self._history.append((self.rows, self.handle))
-                self._restore(self._first_rows, self._first_handle)
-        return ""
+                gripped = [name for grip in scene.grips for name in grip.values_at(grip.at)]
+                self.history.append((self.data, {name: values[name] for name in gripped}))
+                return self._restore(self.chosen.drawn, {name: opening[name] for name in gripped})
+        return {}
+
+    def replace_rows(self, rows: Array, gesture: str = "") -> None:
+        self._remember({}, gesture)
+        drawn = self.chosen.drawn
+        self.data = replace(drawn, X=rows[:, :-1], y=rows[:, -1], name=f"{drawn.name}, edited")
+
+    def _remember(self, values: Values, gesture: str) -> None:
+        # A whole drag, or a run of arrow keys, is one step to undo.
+        if not gesture or gesture != self._gesture:
+            self.history.append((self.data, values))
+        self._gesture = gesture
+
+    def _restore(self, data: Dataset, values: Values) -> Values:
+        if len(data) != len(self.data):
+            self.selected = None
+        self.data, self._held, self._gesture = data, None, ""
+        return values
 
     def _on_two_levels(self) -> bool:
         """Whether the vertical position is the class itself."""
-        return self._classes and self.rows.shape[1] == 2
+        return self.chosen.classifies and len(self.data.x_names) == 1
 
-    def _grab(self, panel: Panel, pointer: Points, reach: float) -> None:
+    def _grab(self, scene: Scene, pointer: Array, reach: float) -> None:
         self.selected, self._held, self._gesture = None, None, ""
-        # The handle goes last, so that its index is HANDLE too.
-        targets = [self.rows[:, :2]] + ([] if self.handle is None else [self.handle])
-        grips = panel.to_page(np.vstack(targets)) - pointer
-        distances = np.hypot(*grips.T)
+        panel = _under(scene.editable, *pointer)
+        grips = [grip for grip in scene.grips if grip.panel is panel]
+        targets = np.vstack([*(grip.at for grip in grips), table_of(self.data)[:, :2]])
+        offsets = panel.to_page(targets) - pointer
+        distances = np.hypot(*offsets.T)
         if distances.min(initial=np.inf) <= reach:
             nearest = int(distances.argmin())
-            self.selected = HANDLE if nearest == len(self.rows) else nearest
-            self._held = panel, grips[nearest]
+            grip = grips[nearest] if nearest < len(grips) else None
+            self.selected = GRIP if grip else nearest - len(grips)
+            self._held = panel, offsets[nearest], grip
 
-    def _select_next(self, direction: int) -> None:
-        order = ([] if self.handle is None else [HANDLE]) + list(range(len(self.rows)))
-        if order:
+    def _select_next(self, direction: int, scene: Scene) -> None:
+        if order := [GRIP] * bool(scene.grips) + list(range(len(self.data))):
             at = min(-direction, 0) if self.selected is None else order.index(self.selected)
             self.selected = order[(at + direction) % len(order)]
         self._held, self._gesture = None, ""
 
-    def _placed(self, panel: Panel, position: Points) -> Points:
+    def _placed(self, panel: Panel, position: Array) -> Array:
         x, y = panel.inside(position, inset=5)
-        return np.array([x, y > 0.5 if self._on_two_levels() else y])
+        return np.array([x, y > panel.centre[1] if self._on_two_levels() else y])
 
-    def _move(self, panel: Panel, position: Points, gesture: str) -> None:
-        # A whole drag, or a run of arrow keys, is one step to undo.
-        if gesture != self._gesture:
-            self._history.append((self.rows, self.handle if self.selected == HANDLE else None))
-        self._gesture = gesture
-        if self.selected == HANDLE:
-            self.handle = self._placed(panel, position)
-        else:
-            self.rows = self.rows.copy()
-            self.rows[self.selected, :2] = self._placed(panel, position)
+    def _move(
+        self, panel: Panel, position: Array, grip: Grip | None, values: Values, gesture: str
+    ) -> Values:
+        if grip:
+            moved = grip.values_at(panel.inside(position, inset=5))
+            self._remember({name: values[name] for name in moved}, gesture)
+            return moved
+        rows = table_of(self.data)
+        rows[self.selected, :2] = self._placed(panel, position)
+        self.replace_rows(rows, gesture)
+        return {}
 
-    def _add(self, panel: Panel, position: Points) -> None:
-        row = np.ones(self.rows.shape[1])
-        if len(self.rows):
+    def _add(self, panel: Panel, position: Array) -> None:
+        rows = table_of(self.data)
+        if len(rows) >= MOST_ROWS:
+            raise ValueError(f"A picture holds at most {MOST_ROWS:,} points.")
+        row = np.ones(rows.shape[1])
+        if len(rows):
             # A new point joins the class of its nearest neighbour.
-            distances = np.hypot(*((self.rows[:, :2] - position) * panel.scale).T)
-            row[-1] = self.rows[distances.argmin(), -1]
+            distances = np.hypot(*((rows[:, :2] - position) * panel.scale).T)
+            row[-1] = rows[distances.argmin(), -1]
         row[:2] = self._placed(panel, position)
-        self._change(np.vstack([self.rows, row]))
-        self.selected = len(self.rows) - 1
-
-    def _change(self, rows: Points) -> None:
-        self._history.append((self.rows, None))
-        self.rows, self._gesture = rows, ""
-
-    def _restore(self, rows: Points, handle: Points | None) -> None:
-        if len(rows) != len(self.rows):
-            self.selected = None
-        self.rows, self._held, self._gesture = rows, None, ""
-        if handle is not None:
-            self.handle = handle
+        self.replace_rows(np.vstack([rows, row]))
+        self.selected = len(rows)
 
 
-def _under(panels: Sequence[Panel], x: float) -> Panel:
-    return min(panels, key=lambda panel: abs(panel.box.left + panel.box.width / 2 - x))
+def _under(panels: Sequence[Panel], x: float, y: float) -> Panel:
+    return min(panels, key=lambda panel: np.hypot(*(panel.to_page(panel.centre) - (x, y))))

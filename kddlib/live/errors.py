@@ -1,7 +1,10 @@
-"""An exception as a few lines for under the plot."""
+"""What a student's code raised or printed, as a few lines for under the plot."""
 
+import io
 import os
+import sys
 import sysconfig
+import threading
 import traceback
 from pathlib import Path
 
@@ -9,6 +12,7 @@ _LIBRARIES = (
     f"{Path(__file__).parents[1]}{os.sep}",
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
+MOST_LINES, MOST_CHARACTERS = 5, 500
 
 
 class Unusable(Exception):
@@ -21,9 +25,30 @@ def explain(error: BaseException) -> str:
         return str(error)
     what = f"{type(error).__name__}: {error}"[:600]
     if isinstance(error, KeyboardInterrupt):
-        what = "Interrupted. If this loop never ends, fix it and run its cell and this one again."
+        what = "Interrupted. If this loop never ends, fix it and run its cell again."
     calls = traceback.extract_tb(error.__traceback__)
     own = [call for call in calls if not call.filename.startswith(_LIBRARIES)]
     if not own:
         return what
     return f"{what}\nin {own[-1].name}, line {own[-1].lineno} of its cell:  {own[-1].line}"
+
+
+class Printed(io.TextIOBase):
+    """Stands in for stdout, and keeps the start of what this thread prints."""
+
+    def __init__(self) -> None:
+        self._text = ""
+        self._thread, self._stdout = threading.get_ident(), sys.stdout
+
+    def write(self, text: str) -> int:
+        # With subshells, a cell may be printing on another thread meanwhile.
+        if threading.get_ident() != self._thread:
+            return self._stdout.write(text)
+        if len(self._text) <= MOST_CHARACTERS:
+            self._text += text
+        return len(text)
+
+    def start(self) -> str:
+        text = self._text.rstrip()
+        kept = "\n".join(text[:MOST_CHARACTERS].splitlines()[:MOST_LINES])
+        return kept if kept == text else f"{kept}\n… (cut short)"

@@ -1,37 +1,49 @@
 """The widest margin between two classes, which bounds the perceptron's updates."""
 
+from fractions import Fraction
+from typing import Any
+
 import numpy as np
 
-from kddlib.models.inputs import Array
+from kddlib.models.inputs import Array, DataError
+
+_exact: Any = np.frompyfunc(Fraction, 1, 1)
 
 
 def widest_margin(X: Array, y: Array) -> tuple[Array, float] | None:
     """The unit w with the largest γ = min (2y − 1) wᵀx, and that γ. None if no w has γ > 0.
 
-    That w points at the nearest point to the origin in the hull of the signed tuples,
-    which Wolfe's algorithm finds as a mix of a few corners.
+    That w points at the nearest point to the origin in the hull of the signed tuples, which
+    Wolfe's algorithm finds as a mix of a few corners. The mix is kept in exact fractions, so
+    None is a proof: the origin itself is such a mix.
     """
     signed = X * (2 * y - 1)[:, None]
-    negligible = 1e-12 * (signed**2).sum(axis=1).max()
-    corners, mix = signed[:1], np.ones(1)
-    for _ in range(200):
-        nearest = mix @ corners
-        reach = signed @ nearest
-        if nearest @ nearest - reach.min() <= negligible:
-            break
-        corners, mix = np.vstack([corners, signed[reach.argmin()]]), np.append(mix, 0.0)
+    corners, mix = _exact(signed[:1]), _exact(np.ones(1))
+    while (nearest := mix @ corners).any():
+        direction = (nearest / np.abs(nearest).max()).astype(float)
+        direction /= np.linalg.norm(direction)
+        reach = signed @ direction
+        corner = _exact(signed[reach.argmin()])
+        if corner @ nearest >= nearest @ nearest:
+            if reach.min() <= 1e-14 * np.abs(signed).max():
+                raise DataError("The classes come so close that rounding hides any margin.")
+            return direction, float(reach.min())
+        corners, mix = np.vstack([corners, corner]), np.append(mix, _exact([0]))
         while (target := _nearest_mix(corners)).min() < 0:
-            room = np.where(target < 0, mix / np.maximum(mix - target, 1e-300), np.inf)
-            keep = np.arange(len(mix)) != room.argmin()
-            corners, mix = corners[keep], (mix + room.min() * (target - mix))[keep]
-        mix = target
-    if reach.min() <= negligible:
-        return None
-    length = np.linalg.norm(nearest)
-    return nearest / length, float(reach.min() / length)
+            share = min(now / (now - to) for now, to in zip(mix, target, strict=True) if to < 0)
+            mix = mix + share * (target - mix)
+            corners, mix = corners[mix > 0], mix[mix > 0]
+        corners, mix = corners[target > 0], target[target > 0]
+    return None
 
 
-def _nearest_mix(corners: Array) -> Array:
+def _nearest_mix(corners: Any) -> Any:
     """The weights, summing to 1, of the point nearest the origin in the corners' flat."""
-    rest = np.linalg.lstsq((corners[1:] - corners[0]).T, -corners[0])[0]
-    return np.append(1 - rest.sum(), rest)
+    sides = corners[1:] - corners[0]
+    equations = np.column_stack([sides @ sides.T, -sides @ corners[0]])
+    # NumPy's solvers take no fractions, so this is Gauss–Jordan elimination.
+    for k in range(len(sides)):
+        pivot = equations[k] / equations[k, k]
+        equations = equations - np.outer(equations[:, k], pivot)
+        equations[k] = pivot
+    return np.append(Fraction(1) - equations[:, -1].sum(), equations[:, -1])

@@ -1,9 +1,12 @@
 """The perceptron: the lecture's rule, or any other, applied until there is a verdict."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from numbers import Integral, Real
+from operator import mul
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,13 +32,10 @@ class PerceptronFit(Classifier):
     #: The number of updates in each epoch.
     mistakes: list[int]
     _history: Callable[[], Array]
-    #: The weights as they were summed, and the factor that makes them w and b.
-    _summed: Fit
-    _factor: float
 
     def score(self, X: ArrayLike) -> Array:
-        # Scaling the weights first would round a score of exactly 0 to either side.
-        return self._factor * self._summed.score(X)
+        terms = Fit(np.abs(self.w), abs(self.b), self.names).score(np.abs(X))
+        return as_by_hand(super().score(X), terms)
 
     @cached_property
     def history(self) -> Array:
@@ -47,6 +47,11 @@ class PerceptronFit(Classifier):
         return f"{super().__repr__()}\n{self.status} ({counts}): {MEANING[self.status]}"
 
 
+def as_by_hand(z: Array, terms: Array, rounding: float = 1e-15) -> Array:
+    """Scores, with 0 for each that is only the rounding of `terms`, the sum of their sizes."""
+    return np.where(np.abs(z) > rounding * terms, z, 0.0)
+
+
 def perceptron(
     X: ArrayLike,
     y: ArrayLike,
@@ -56,10 +61,12 @@ def perceptron(
     intercept: bool = True,
     *,
     rule: Rule | None = None,
+    only_mistakes: bool = False,
 ) -> PerceptronFit:
     """Visit the rows in order with w ← w + η(y − ŷ)x, or with `rule(w, x, y, eta)` if given.
 
     `y` is 0/1 or ±1; a rule always gets 0/1. `w0` has the bias last, and is 0 by default.
+    With `only_mistakes`, the rule is spared the tuples that are plainly on their right side.
     """
     names = column_names(X)
     X, y = table(X, y)
@@ -76,26 +83,49 @@ def perceptron(
         raise DataError(f"w0 must be {X.shape[1]} numbers ({parts}), but it has {start.size}.")
 
     if rule is None:
-        # Unit steps, scaled afterwards, keep ties exact: from w = 0, η changes no decision.
-        steps = X * (2 * y - 1)[:, None]
-        rows, mistakes, w, status = _train(_scan(steps, y, start / eta), start / eta, epochs)
+        steps, first, unit = _in_whole_numbers(X * (2 * y - 1)[:, None], start, float(eta))
+        rows, mistakes, w, status = _train(_scan(steps, y, first), first, epochs)
+        w = w * unit.numerator / unit.denominator
 
         def history() -> Array:
-            return eta * np.cumsum(np.vstack([start / eta, steps[rows]]), axis=0)
+            sums = np.cumsum(np.vstack([first, steps[rows]]), axis=0)
+            return np.asarray(sums * unit.numerator / unit.denominator)
 
     else:
         seen = [start.tolist()]
-        rows, mistakes, w, status = _train(_visit(rule, X, y, eta, seen), start, epochs)
+        rows, mistakes, w, status = _train(
+            _visit(rule, X, y, eta, seen, only_mistakes), start, epochs
+        )
         if status == "converged" and ((X @ w > 0) != y).any():
             status = "cycling"
 
         def history() -> Array:
             return np.array(seen)
 
-    summed = Fit(w[:p], float(w[p]) if intercept else 0.0, names)
-    factor = float(eta) if rule is None else 1.0
-    w, b = factor * summed.w, factor * summed.b
-    return PerceptronFit(w, b, names, negative, status, rows, mistakes, history, summed, factor)
+    b = float(w[p]) if intercept else 0.0
+    return PerceptronFit(w[:p], b, names, negative, status, rows, mistakes, history)
+
+
+def _in_whole_numbers(steps: Array, start: Array, eta: float) -> tuple[Array, Array, Fraction]:
+    """The steps and the start as multiples of one unit of weight, and that unit.
+
+    For short decimals the multiples are whole, so a score is 0 exactly when it is by hand.
+    From w = 0 they do not depend on η, so neither does any decision.
+    """
+    short = (
+        k for k in (1, 10, 100, 1000, 10_000) if _is_whole(steps[:20], k) and _is_whole(steps, k)
+    )
+    tens = next(short, 0)
+    unit = Fraction(str(eta)) / (tens or 1)
+    multiples = [Fraction(str(each)) / unit for each in start.tolist()]
+    parts = math.lcm(*(each.denominator for each in multiples))
+    parts = parts if parts <= 10**6 else 1
+    first = np.array([float(each * parts) for each in multiples])
+    return ((steps * tens).round() if tens else steps) * parts, first, unit / parts
+
+
+def _is_whole(values: Array, tens: int) -> bool:
+    return bool(((values * tens).round() / tens == values).all())
 
 
 def _train(
@@ -131,15 +161,18 @@ def _scan(steps: Array, y: Array, w: Array) -> Iterator[Epoch]:
 
 
 def _visit(
-    rule: Rule, X: Array, y: Array, eta: float, seen: list[Sequence[float]]
+    rule: Rule, X: Array, y: Array, eta: float, seen: list[Sequence[float]], only_mistakes: bool
 ) -> Iterator[Epoch]:
     """Any rule, one tuple at a time. Each new w is added to `seen`."""
     w, labels = np.array(seen[-1]), y.astype(int).tolist()
+    signed = (X * (2 * y - 1)[:, None]).tolist() if only_mistakes else []
     while True:
-        rows = []
         # The copy keeps a rule that changes x in place from changing the data.
-        for row, (x, label) in enumerate(zip(X.copy(), labels, strict=True)):
-            w = rule(w, x, label, eta)
+        rows, tuples = [], X.copy()
+        for row, label in enumerate(labels):
+            if only_mistakes and sum(map(mul, seen[-1], signed[row])) > 1e-9:
+                continue
+            w = rule(w, tuples[row], label, eta)
             if (state := w.tolist()) != seen[-1]:
                 rows.append(row)
                 seen.append(state)

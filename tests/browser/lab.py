@@ -3,7 +3,6 @@
 import ast
 import json
 import os
-import re
 import secrets
 import shutil
 import socket
@@ -134,25 +133,23 @@ class Notebook:
         expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
+    def edit(self, index, source):
+        """Type new code into a cell, and press Shift+Enter."""
+        self.cell(index).locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(source)
+        self.page.keyboard.press("Shift+Enter")
+
+    def cells(self):
+        """The type and the source of each cell."""
+        return self.page.evaluate(
+            f"{NOTEBOOK}.content.widgets.map(({{ model }}) => [model.type, model.sharedModel.source])"
+        )
+
     def reload(self):
         self.page.evaluate(f"{NOTEBOOK}.context.save()")
         self.page.reload()
         self.wait_until_idle()
-
-    def slides(self):
-        """Present the notebook, stopping on each slide."""
-        content = f"{NOTEBOOK}.content"
-        self.page.evaluate(f"{content}.activeCellIndex = 0")
-        self.command("deck:start")
-        kinds = self.page.evaluate(
-            f"{content}.widgets.map((cell) => cell.model.getMetadata('slideshow')?.slide_type)"
-        )
-        for index, kind in enumerate(kinds):
-            if kind == "slide":
-                self.page.wait_for_function(f"{content}.activeCellIndex === {index}")
-                self.page.wait_for_timeout(250)
-                yield index
-            self.command("deck:forward")
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -174,12 +171,9 @@ class Notebook:
 
     def explorer_cells(self):
         """The index and source of each cell that shows an explorer."""
-        sources = self.page.evaluate(
-            f"{NOTEBOOK}.content.widgets.map((cell) => cell.model.sharedModel.source)"
-        )
         return [
             (index, source)
-            for index, source in enumerate(sources)
+            for index, (_, source) in enumerate(self.cells())
             if source.startswith("kdd.explore.") and "own_data" not in source
         ]
 
@@ -196,7 +190,7 @@ class Notebook:
 
     def live(self, index):
         """Wait for the explorer under a cell to come alive."""
-        explorer = Explorer(self.page, self.cell(index).locator(".kdd-explorer"))
+        explorer = Explorer(self.page, self.cell(index).locator(".kdd-live").last)
         expect(explorer.part("picture").locator("svg").first).to_be_visible()
         return explorer
 
@@ -223,8 +217,26 @@ class Explorer:
     def button(self, label):
         return self.root.get_by_role("button", name=label)
 
+    def box(self, label):
+        return self.root.get_by_role("textbox", name=f"{label}, as a number", exact=True)
+
+    def type(self, label, text):
+        self.box(label).click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.type(f"{text}\n")
+
     def expect_reading(self, label, text):
-        expect(self.slider(label)).to_have_attribute("aria-valuetext", re.compile(f"^{text}"))
+        expect(self.slider(label)).to_have_attribute("aria-valuetext", text)
+        expect(self.box(label)).to_have_value(text)
+
+    def show_more(self):
+        if (more := self.button("More")).count():
+            more.click()
+
+    def sweep(self, label, end=1, steps=30):
+        """Drag a slider to its low (0) or high (1) end."""
+        slider = self.slider(label)
+        self.drag(self.thumb_of(slider), self.track_of(slider)[end], steps)
 
     def picture(self):
         return self.part("picture").inner_html()
@@ -240,22 +252,25 @@ class Explorer:
         )
 
     @staticmethod
-    def track_of(handle):
+    def track_of(slider):
         """The two ends of a slider, on the screen."""
-        box = handle.evaluate(
-            "(handle) => handle.closest('.noUi-base').getBoundingClientRect().toJSON()"
-        )
+        box = slider.bounding_box()
         y = box["y"] + box["height"] / 2
-        return (box["x"], y), (box["x"] + box["width"], y)
+        return (box["x"] + 6, y), (box["x"] + box["width"] - 6, y)
+
+    def thumb_of(self, slider):
+        (left, y), (right, _) = self.track_of(slider)
+        share = slider.evaluate("(s) => (s.value - s.min) / (s.max - s.min)")
+        return left + 2 + share * (right - left - 4), y
 
     def selection(self):
         """Where the boxed point is, on the screen."""
         return self.part("picture").evaluate(
             """(picture) => {
-                const [box] = [...picture.querySelectorAll("[style*='#111111; stroke-width: 1.5']")]
-                    .map((path) => path.getBoundingClientRect())
-                    .sort((a, b) => a.x - b.x);
-                return [box.x + box.width / 2, box.y + box.height / 2];
+                const path = [...picture.querySelectorAll("[d*='m-11 -11l22']")].at(-1);
+                const [x, y] = path.getAttribute("d").match(/[\\d.]+/g).map(Number);
+                const point = new DOMPoint(x, y).matrixTransform(path.getScreenCTM());
+                return [point.x, point.y];
             }"""
         )
 

@@ -5,7 +5,7 @@ import sys
 import nbformat
 from nbclient import NotebookClient
 
-from kddlib.live.output import WIDGET_VIEW
+from kddlib.jupyter.output import WIDGET_VIEW
 from tests.notebooks.lessons import LESSONS
 
 

@@ -6,7 +6,7 @@ import sys
 import nbformat
 import pytest
 
-from kddlib.live.output import WIDGET_VIEW
+from kddlib.jupyter.output import WIDGET_VIEW
 from tests.notebooks.lessons import LESSONS, ROOT
 
 

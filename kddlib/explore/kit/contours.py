@@ -1,0 +1,39 @@
+"""Level lines and shaded regions of any function of a panel's two axes."""
+
+import numpy as np
+
+from kddlib.author import Axis
+from kddlib.explore.kit.panels import rectangles
+from kddlib.models.inputs import Array
+
+
+def grid_over(x: Axis, y: Axis, count: int) -> Array:
+    """`count` rows of `count` positions, from corner to corner."""
+    across, up = np.linspace(x.low, x.high, count), np.linspace(y.low, y.high, count)
+    return np.stack(np.meshgrid(across, up), axis=-1)
+
+
+def level_lines(grid: Array, heights: Array, level: float = 0) -> Array:
+    """Short lines that together run where `heights` equals `level`."""
+    above = heights > level
+    count = above[:-1, :-1].astype(int) + above[:-1, 1:] + above[1:, :-1] + above[1:, 1:]
+    row, column = np.nonzero(count % 4)
+    # A triangle is crossed on two sides or none, whereas a square can be crossed in two ways.
+    rows = np.vstack([row[:, None] + (0, 0, 1), row[:, None] + (0, 1, 1)])
+    columns = np.vstack([column[:, None] + (0, 1, 1), column[:, None] + (0, 0, 1)])
+    start, at_start = grid[rows, columns], heights[rows, columns] - level
+    end, at_end = np.roll(start, 1, axis=1), np.roll(at_start, 1, axis=1)
+    crossed = (at_start > 0) != (at_end > 0)
+    share = at_start[crossed] / (at_start - at_end)[crossed]
+    return np.reshape(start[crossed] + share[:, None] * (end - start)[crossed], (-1, 2, 2))
+
+
+def region_above(grid: Array, heights: Array, level: float = 0) -> Array:
+    """Thin strips that together cover where `heights` is above `level`."""
+    x, y = grid[0, :, 0], grid[:, 0, 1]
+    padded = np.pad(heights - level, ((0, 0), (1, 1)), constant_values=-1e300)
+    row, column = np.nonzero(np.diff(padded > 0))
+    before, after = padded[row, column], padded[row, column + 1]
+    ends = x[0] + (column - 1 + before / (before - after)) * (x[1] - x[0])
+    middle, half = y[row[::2]], 0.55 * (y[1] - y[0])
+    return rectangles(ends[::2], ends[1::2], middle - half, middle + half)

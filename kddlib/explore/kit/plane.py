@@ -1,0 +1,141 @@
+"""Two classes over two attributes, and the boundaries between them. Weights have the bias last."""
+
+import numpy as np
+
+from kddlib.author import (
+    CHANGE,
+    MODEL,
+    POSITIVE,
+    Axis,
+    Box,
+    Panel,
+    Scene,
+    StudentFunction,
+    marker_radius,
+    tint,
+)
+from kddlib.explore.kit.contours import grid_over, level_lines, region_above
+from kddlib.explore.kit.features import columns
+from kddlib.models.inputs import Array, Mask
+from kddlib.models.perceptron import as_by_hand
+
+POSITIVE_SIDE = tint(POSITIVE, 0.1)
+NO_BOUNDARY = "With w = 0 every tuple has the same score, so there is no boundary."
+# A score this small beside its terms is a tie that a run's rounding has blurred.
+TIE = 1e-12
+
+
+def scores(X: Array, w: Array) -> Array:
+    """Each tuple's score, which is 0 where it is by hand."""
+    return as_by_hand(X @ w[:-1] + w[-1], np.abs(X) @ np.abs(w[:-1]) + abs(w[-1]), TIE)
+
+
+def wrong(X: Array, y: Array, w: Array) -> Mask:
+    mistaken: Mask = (scores(X, w) > 0) != y
+    return mistaken
+
+
+def ring(panel: Panel, at: Array, chosen: Mask) -> None:
+    """Circle some tuples. `chosen` may go on past those that are drawn."""
+    panel.markers(at[chosen[: len(at)]], "ring", CHANGE, 1.7 * marker_radius(len(at)), 1.5)
+
+
+class Plane:
+    """Draws boundaries into a panel: straight ones, or curves if the weights are for features."""
+
+    def __init__(self, panel: Panel, curved: tuple[Array, Array] | None = None) -> None:
+        self.panel, self._curved = panel, curved
+
+    @classmethod
+    def of_points(
+        cls, scene: Scene, box: Box, title: str = "", features: StudentFunction | None = None
+    ) -> "Plane":
+        """Invented data has one unit, so it gets one scale on both axes."""
+        panel = scene.plane(box, title, equal=scene.data.invented)
+        curved = scene.cached(_feature_grid, features, panel.x, panel.y) if features else None
+        return cls(panel, curved)
+
+    def shade(self, w: Array, fill: str = POSITIVE_SIDE, level: float = 0) -> None:
+        """Fill the side where the score is above `level`."""
+        if self._curved:
+            self.panel.area(region_above(*self._heights(w), level), fill)
+        else:
+            self.panel.area(self.cut(w, level)[0], fill)
+
+    def boundary(
+        self,
+        w: Array,
+        colour: str = MODEL,
+        dashes: tuple[float, ...] = (),
+        label: str = "",
+        level: float = 0,
+        end: int = 1,
+    ) -> None:
+        """Where the score equals `level`, labelled near its upper (1) or lower (−1) end."""
+        panel = self.panel
+        if self._curved:
+            # Each short line would start its own dash, so a curve is made thin instead.
+            panel.line(level_lines(*self._heights(w), level), colour, 1 if dashes else 2.5)
+        elif ends := self.cut(w, level)[1]:
+            panel.line(ends, colour, 2 if dashes else 2.5, dashes)
+            if label:
+                far, near = np.array(sorted(ends, key=lambda at: end * at[1]))
+                length = max(1.0, np.hypot(*((far - near) * panel.scale)))
+                uphill = w[:2] / panel.scale / np.hypot(*(w[:2] / panel.scale))
+                at = near + (far - near) * min(0.5, 22 / length)
+                panel.text(at, label, colour, uphill * (4.5 * len(label) + 8, 14))
+
+    def cut(self, w: Array, level: float = 0) -> tuple[list[Array], list[Array]]:
+        """The part of the panel where the score is above `level`, and the ends of its edge."""
+        (left, bottom), (right, top) = self.panel.low, self.panel.high
+        corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+        heights = (corners @ w[:2] + (w[2] - level)).tolist()
+        outline, ends = [], []
+        for k in range(4):
+            here, there = heights[k - 1], heights[k]
+            if (here > 0) != (there > 0):
+                ends.append(corners[k - 1] + here / (here - there) * (corners[k] - corners[k - 1]))
+                outline.append(ends[-1])
+            if there > 0:
+                outline.append(corners[k])
+        return outline, ends
+
+    def normal(self, foot: Array, w: Array) -> None:
+        """The arrow w, standing on its boundary at `foot`, with the right angle marked."""
+        unit, scale = w / np.hypot(*w), self.panel.scale
+        out, along = 10 * unit / scale, 10 * unit[::-1] * (1, -1) / scale
+        self.panel.line([foot + out, foot + out + along, foot + along], MODEL, 1)
+        self.panel.arrow(foot, foot + w)
+
+    def _heights(self, w: Array) -> tuple[Array, Array]:
+        assert self._curved
+        grid, features = self._curved
+        return grid, (features @ w[:-1] + w[-1]).reshape(grid.shape[:2])
+
+
+def _feature_grid(features: StudentFunction, x: Axis, y: Axis) -> tuple[Array, Array]:
+    grid = grid_over(x, y, 90)
+    return grid, columns(features, grid.reshape(-1, 2))
+
+
+def draw_line(
+    panel: Panel, weights: Array, colour: str = MODEL, dashes: tuple[float, ...] = ()
+) -> None:
+    """The line ŷ = wx + b, or an arrow toward it if it misses the panel."""
+    w, b = weights
+    if ends := Plane(panel).cut(np.array([w, -1, b]))[1]:
+        panel.line(ends, colour, 2 if dashes else 3, dashes)
+    else:
+        panel.markers((panel.centre[0], w * panel.centre[0] + b), colour=colour)
+
+
+def arrow_scale(panel: Panel, foot: Array, *arrows: Array) -> float:
+    """The largest factor up to 1 at which these arrows from `foot` end inside the panel."""
+    tips = foot + np.array(arrows)
+    room, needed = np.abs(panel.inside(tips, inset=4) - foot), np.abs(tips - foot)
+    factor = float(np.where(room < needed, room / needed, 1).min())
+    if factor >= 1:
+        return 1.0
+    factor = float(f"{0.93 * factor:.2g}")
+    panel.text((panel.x.high, panel.y.low), f"arrows × {factor:g}", align="right", size=14)
+    return factor

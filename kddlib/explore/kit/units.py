@@ -1,0 +1,24 @@
+"""Training on standardised attributes, and coming back to the data's units."""
+
+from kddlib.author import Switch
+from kddlib.author.words import in_full
+from kddlib.data.dataset import Dataset
+from kddlib.models.columns import Scaling
+from kddlib.models.inputs import Array, with_dummy
+
+
+def standardise_switch(data: Dataset, _given: bool) -> Switch:
+    """On for real data, until the user says otherwise."""
+    return Switch(not data.invented)
+
+
+def prepared(data: Dataset, standardise: bool) -> tuple[Array, Scaling]:
+    """The attributes to train on, with the dummy column, and the way back to the data's units."""
+    scaling = (Scaling.standard if standardise else Scaling.none)(data.X)
+    X = with_dummy(scaling.apply(data.X))
+    X.flags.writeable = False
+    return X, scaling
+
+
+def units_note(w: Array) -> str:
+    return f"Trained on standardised attributes; in the data's units {in_full(w)}."

@@ -1,0 +1,40 @@
+"""A regression line through two classes, and the class that its sign gives."""
+
+import numpy as np
+
+from kddlib.author import DOTTED, MODEL, Axis, Function, Scene, StudentFunction, explorer
+from kddlib.author.sets import first_attribute, one_attribute_classes
+from kddlib.author.words import num, plus, tidy
+from kddlib.data import datasets
+from kddlib.explore.kit import plane, runs
+from kddlib.explore.kit.curve import curve_panel
+from kddlib.models.linear import least_squares
+
+# The tuples stand at heights 0 and 1, which this axis calls −1 and +1.
+SCORE = Axis(-0.3, 1.3, "score z", ((0, "−1"), (0.5, "0"), (1, "+1")))
+
+
+@explorer(
+    points=one_attribute_classes({"customers": lambda: first_attribute(datasets.computers())}),
+    fit=Function(shape=(2,)),
+)
+def sign_of_line(scene: Scene, fit: StudentFunction | None) -> None:
+    """The line that `fit(x, y)` returns for y = ±1. Where it is above 0, the class is 1."""
+    plot = curve_panel(scene, scene.boxes(1, height=290)[0], SCORE)
+    data = scene.all_rows
+    # The library goes first, since it can say why no line exists.
+    w, b = least_squares(data.X, 2 * data.y - 1).weights
+    if fit:
+        w, b = fit(data.X[:, 0], 2 * data.y - 1)
+    w, b = tidy(w, 10 / plot.x.span), tidy(b, 10)
+    plane.Plane(plot).shade(np.array([w, 0, b]))
+    plane.Plane(plot).boundary(np.array([w, 0, b]), MODEL, DOTTED)
+    plane.draw_line(plot, np.array([w / 2, (b + 1) / 2]))
+    wrong = plane.wrong(data.X, data.y, np.array([w, b]))
+    plane.ring(plot, np.column_stack([scene.data.X, scene.data.y]), wrong)
+
+    scene.formula(f"z = {num(w)} · x {plus(b)}")
+    side = f"where x is {'above' if w > 0 else 'below'} {num(-b / w)}" if w else ""
+    scene.note(f"Shaded: z > 0, so ŷ = 1, {side}." if w else "The line is flat: x decides nothing.")
+    scene.note(f"Circled: {runs.count_wrong(wrong, len(scene.data))} wrong.")
+    scene.description = f"A regression line through two classes, {scene.formulas[0]}."

@@ -1,0 +1,41 @@
+"""What happens when a cell has run, or runs again."""
+
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from kddlib.live.live import follow
+
+_runs: dict[str, tuple[str, list[Callable[[], None]]]] = {}
+
+
+def follow_cells() -> None:
+    """Let explorers take up a function whose cell is run again."""
+    if shell := get_ipython():
+        follow(None, shell.user_ns)
+        shell.events.register("post_run_cell", lambda _: follow(_cell(_request()), shell.user_ns))
+
+
+def close_on_rerun(close: Callable[[], None]) -> None:
+    """Call `close` once a later run of the current cell registers something in its place."""
+    if not (request := _request()):
+        return
+    cell = _cell(request) or request["content"]["code"]
+    run, closers = _runs.get(cell, ("", []))
+    if run != request["header"]["msg_id"]:
+        while closers:
+            closers.pop()()
+    _runs[cell] = request["header"]["msg_id"], [*closers, close]
+
+
+def _request() -> Any:
+    """The message that asked for the current cell to be run, if there is one."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    request = kernel.get_parent() if kernel else {}
+    return request if request.get("header", {}).get("msg_type") == "execute_request" else {}
+
+
+def _cell(request: Any) -> Any:
+    metadata = request.get("metadata", {})
+    return metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")

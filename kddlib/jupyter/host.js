@@ -1,0 +1,38 @@
+// Shows a view in Jupyter. This is appended to the view's script, which defines `mount`.
+const WAITING =
+  "Waiting for the kernel. If your function loops for ever, press Interrupt (■) in the toolbar.";
+const DEAD = "The kernel has stopped or restarted. Choose Run ▸ Run All Cells.";
+const THEME = {
+  "--kdd-ink": "var(--jp-content-font-color1, currentColor)",
+  "--kdd-surface": "var(--jp-layout-color1, var(--vscode-input-background, Canvas))",
+  "--kdd-accent": "var(--jp-brand-color1, #0072b2)",
+};
+let tabIcon, tabIconTimer;
+
+/** JupyterLab swaps the tab's icon, and fetches it, twice per message. That costs frames. */
+function holdTabIcon() {
+  tabIcon = document.querySelector("link.busy.favicon:not([rel=icon])") ?? tabIcon;
+  tabIcon?.classList.remove("favicon");
+  clearTimeout(tabIconTimer);
+  tabIconTimer = setTimeout(() => tabIcon?.classList.add("favicon"), 1000);
+}
+
+export default {
+  async render({ model, el, host }) {
+    const { kind, line: reference, still } = model.get("_setup");
+    const line = await host.getModel(reference);
+    for (const entry of Object.entries(THEME)) el.style.setProperty(...entry);
+    Object.assign(el.style, { width: "100%", minWidth: 0 });
+    // VS Code has all outputs in one page, so this hides its own still picture by name.
+    const hide = `.${still}, .jp-OutputArea-child:has(.${still}) { display: none !important }`;
+    const onLive = () => el.append(Object.assign(document.createElement("style"), { textContent: hide }));
+    const send = (request) => {
+      holdTabIcon();
+      line.send(request);
+    };
+    const onMessage = (callback) => line.on("msg:custom", (message) => callback(message));
+    const view = mount(el, { send, onMessage, onLive, waiting: WAITING }, { kind });
+    model.on("comm_live_update", () => view.status(DEAD));
+    return view.close;
+  },
+};

@@ -1,0 +1,68 @@
+"""An ipywidgets widget around anything live."""
+
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from kddlib.jupyter.cells import close_on_rerun
+from kddlib.live import bundle
+from kddlib.live.explorer import Explorer
+from kddlib.live.live import Live, Message
+
+
+class LiveWidget(anywidget.AnyWidget):
+    """For an explorer it has a trait for each control, so `link` and `observe` work on it."""
+
+    _esm = bundle.script() + Path(__file__).with_name("host.js").read_text("utf-8")
+    _setup = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, live: Live) -> None:
+        # anywidget drops every message to a widget that took over two seconds to start, as on a
+        # slow laptop. So messages go through a stock widget, which has no such limit.
+        self._line, self._live = ipywidgets.Layout(), live
+        #: The class of the still picture that this hides for as long as it is live.
+        self.still_class = f"kdd-still-{self._line.model_id}"
+        line = f"anywidget:{self._line.model_id}"
+        super().__init__(_setup={"kind": live.kind, "line": line, "still": self.still_class})
+        self._line.on_msg(lambda _line, request, _buffers: self._tell(live.answer(request)))
+        live.listeners.append(self._tell)
+        self._mirrored: Message = {}
+        if isinstance(live, Explorer):
+            self._add_controls(live)
+        close_on_rerun(live.close)
+
+    def close(self) -> None:
+        # ipywidgets would keep these two for ever.
+        if self.comm:
+            self._line.close()
+            self.layout.close()
+        super().close()
+
+    def _add_controls(self, explorer: Explorer) -> None:
+        self._mirrored = explorer.values
+        if taken := [name for name in self._mirrored if hasattr(self, name)]:
+            raise ValueError(f"A widget has its own `{taken[0]}`. Give the control another name.")
+        # The view learns values from replies. Syncing these traits would double the traffic.
+        self.add_traits(**{name: traitlets.Any(value) for name, value in self._mirrored.items()})
+
+        def take(change: Any) -> None:
+            if change.new != self._mirrored[change.name]:
+                try:
+                    explorer.set(**{change.name: change.new})
+                finally:
+                    self._mirror()
+
+        self.observe(take, list(self._mirrored))
+
+    def _tell(self, message: Message) -> None:
+        self._line.send(message)
+        self._mirror()
+
+    def _mirror(self) -> None:
+        if isinstance(self._live, Explorer):
+            self._mirrored = self._live.values
+            for name in self._mirrored:
+                setattr(self, name, self._mirrored[name])

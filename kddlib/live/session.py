@@ -1,0 +1,197 @@
+"""The state of one explorer: its values, its edited points and its functions."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from kddlib.data.dataset import Dataset
+from kddlib.live.controls import END, Control, Handle, Slider, Steps
+from kddlib.live.editor import GRIP, Editor
+from kddlib.live.errors import Printed, explain
+from kddlib.live.palette import CHANGE
+from kddlib.live.points import Points, Source, positions
+from kddlib.live.scene import WIDE, Memory, Scene, Values
+from kddlib.live.student import Function, StudentFunction
+from kddlib.models.inputs import DataError
+
+#: A control, or a function of the data and of whether the user gave it, which makes one.
+Declared = Control | Callable[[Dataset, bool], Control]
+
+
+@dataclass(frozen=True)
+class Design:
+    """An explorer as its author wrote it."""
+
+    draw: Callable[..., None]
+    points: Points
+    controls: Mapping[str, Declared]
+    functions: Mapping[str, Function]
+    #: The other arguments of `draw`, which a cell may pass but no control changes.
+    options: Sequence[str]
+
+
+class Session:
+    def __init__(self, design: Design, data: Any, keywords: Values) -> None:
+        self.design, self.source = design, Source(design.points, data)
+        self._options = {name: keywords.pop(name) for name in design.options if name in keywords}
+        self._functions = {
+            name: StudentFunction(function, declared.shape)
+            for name, declared in design.functions.items()
+            if (function := keywords.pop(name, None)) is not None
+        }
+        if isinstance(data, str) and "data" in self.source.controls:
+            keywords["data"] = data
+        self._keywords = keywords
+        #: What the cell or the user has set. The other controls follow the data.
+        self.picked: Values = {}
+        self.controls: dict[str, Control] = {}
+        self._editors: dict[tuple[Any, ...], Editor] = {}
+        self._key: tuple[Any, ...] = ()
+        self._memory, self._printed = Memory(), ""
+        self._last_step: int | None = None
+        #: What Interrupt left of a scene. It stands until the user tries something else.
+        self.interrupted: Scene | None = None
+        # With subshells, a request can arrive while a cell is using the same explorer.
+        self.lock = threading.RLock()
+        self._choose_points({"data": keywords["data"]} if "data" in keywords else {})
+        self.set(keywords)
+        self.opening = self.values
+
+    @property
+    def values(self) -> Values:
+        """The value in use for each control."""
+        values = {name: self.picked.get(name, each.value) for name, each in self.controls.items()}
+        return values | {name: min(values[name], last) for name, last in self.last_steps().items()}
+
+    def last_steps(self) -> dict[str, int]:
+        return {
+            name: control.last if self._last_step is None else self._last_step
+            for name, control in self.controls.items()
+            if isinstance(control, Steps)
+        }
+
+    def set(self, changes: Values) -> None:
+        """Take all of these values, or none."""
+        changes = {name: self.validated(name, value) for name, value in changes.items()}
+        self.picked |= self.source.implied(changes) | changes
+        self._choose_points(self.picked)
+
+    def validated(self, name: str, value: Any) -> Any:
+        if name not in self.controls:
+            known = ", ".join(self.controls) or "none"
+            raise ValueError(f"There is no control `{name:.40}` here. There are: {known}.")
+        try:
+            return self.controls[name].validated(value)
+        except ValueError as allowed:
+            raise ValueError(f"`{name}` must be {allowed}, not {value!r:.40}.") from None
+
+    def move(self, name: str, value: Any) -> None:
+        """Set a control as the user does: the end of a run stays its end when the run changes."""
+        self.set({name: END if value == self.last_steps().get(name, 0) > 1 else value})
+
+    def edit(self, edit: Sequence[Any], scene: Scene) -> None:
+        for name, value in self.editor.apply(edit, scene, self.values, self.opening).items():
+            control = self.controls[name]
+            if isinstance(control, Slider) and edit[0] in ("move", "nudge"):
+                value = control.nearest(value)
+            self.set({name: value})
+
+    def start_over(self, picked: Values) -> None:
+        """Forget every edit and choice, and take these values instead."""
+        self.picked = {name: self.validated(name, value) for name, value in picked.items()}
+        self._editors, self._key = {}, ()
+        self._choose_points(self.picked)
+
+    def follow(self) -> bool:
+        """Take up functions that were defined again, and tell whether to draw afresh."""
+        before = self._functions
+        self._functions = {name: function.followed() for name, function in before.items()}
+        if self._functions != before:
+            self._memory, self._printed, self.interrupted = Memory(), "", None
+        return self._functions != before or any(each.shadowed for each in before.values())
+
+    def draw(self, width: int = WIDE, progress: float = 1, hurried: bool = False) -> Scene:
+        if self.interrupted:
+            return self.interrupted
+        scene = Scene(width, self.editor.chosen, self.editor.data, self._memory)
+        scene.progress, scene.hurried = progress, hurried
+        scene.selected = scene.boxed = (
+            None if self.editor.selected == GRIP else self.editor.selected
+        )
+        self._fill(scene)
+        if scene.last_step is not None:
+            self._last_step = scene.last_step
+        self._add_handles(scene)
+        scene.description = scene.description or " ".join(scene.formulas)
+        scene.description = scene.description or f"{scene.data.name}, with no model drawn."
+        if scene.selected is not None:
+            x, y = positions(scene.data)[scene.selected]
+            selection = f"Selected: point {scene.selected + 1} at ({x:.4g}, {y:.4g})."
+            scene.description = f"{selection} {scene.description}"
+        elif self.editor.selected == GRIP and scene.grips:
+            scene.description = f"Selected: {scene.grips[0].name}. {scene.description}"
+        for function in self._functions.values():
+            if function.shadowed:
+                scene.note(f"This is the earlier `{function.name}`; another cell defines one too.")
+        scene.note(self.editor.chosen.note)
+        return scene
+
+    def _fill(self, scene: Scene) -> None:
+        """Run the author's function, and turn whatever goes wrong in it into words."""
+        arguments: Values = {name: each.default for name, each in self.design.functions.items()}
+        for name, control in self.controls.items():
+            if name in self.design.controls:
+                value = self.picked.get(name, control.value)
+                arguments[name] = min(value, control.last) if isinstance(control, Steps) else value
+        for function in self._functions.values():
+            function.ran = False
+        printed = Printed()
+        try:
+            # An overflow on the way to a right answer is harmless, and a wrong one is reported.
+            with redirect_stdout(printed), np.errstate(all="ignore"):
+                self.design.draw(scene, **arguments | self._functions | self._options)
+        except DataError as error:
+            scene.note(str(error))
+        except (Exception, SystemExit) as error:
+            scene.error = explain(error)
+        except KeyboardInterrupt as error:
+            scene.error, self.interrupted = explain(error), scene
+        # A run that is only looked up prints nothing new.
+        if printed.start() or any(function.ran for function in self._functions.values()):
+            self._printed = printed.start()
+        scene.printed = self._printed
+
+    def _add_handles(self, scene: Scene) -> None:
+        for name, control in self.controls.items():
+            for panel in scene.editable if isinstance(control, Handle) else ():
+                at = self.picked.get(name, control.value)
+                panel.markers(at, "ring", CHANGE, 8, 3)
+                scene.grip(panel, at, name, partial(dict.fromkeys, [name]))
+
+    def _choose_points(self, values: Values) -> None:
+        key = self.source.key(values)
+        if key == self._key:
+            return
+        # Edits wait for the controls to come back to the set that they were made on.
+        self._editors = {at: editor for at, editor in self._editors.items() if editor.history}
+        if key not in self._editors:
+            self._editors[key] = Editor(self.source.choose(*key))
+        self.editor, new_set = self._editors[key], key[:1] != self._key[:1]
+        self._key = key
+        if new_set:
+            self.controls = self._make_controls(self.editor.chosen.anchor) | self.source.controls
+
+    def _make_controls(self, data: Dataset) -> dict[str, Control]:
+        controls = {}
+        for name, declared in self.design.controls.items():
+            control = declared(data, self.source.given) if callable(declared) else declared
+            if isinstance(control, Slider):
+                control = control.stretched_to(self.picked.get(name, self._keywords.get(name)))
+            if name in self._keywords or not control.optional:
+                controls[name] = control
+        return controls

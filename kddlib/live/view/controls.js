@@ -1,0 +1,160 @@
+// Native, labelled inputs. Each shows the value in use, and reports what the user does to it.
+import { make, write } from "./shell.js";
+
+const written = (number) => String(Number(number.toPrecision(15))).replace("-", "−");
+
+/** A number as people type it, or else the text, for Python to refuse with a sentence. */
+function typed(text) {
+  const plain = text.trim().replace("−", "-");
+  // A comma before exactly three digits could be either mark.
+  const number = Number(/^-?[1-9]\d{0,2},\d{3}$/.test(plain) ? NaN : plain.replace(",", "."));
+  return plain && Number.isFinite(number) ? number : text;
+}
+
+/** A slider, and a box in which any number in its range can be typed. */
+function slider({ label, stops, min, max, step }, report) {
+  const scale = stops ? { min: 0, max: stops.length - 1, step: 1 } : { min, max, step };
+  const range = make("input", { type: "range", ariaLabel: label, ...scale });
+  const box = make("input", { type: "text", ariaLabel: `${label}, as a number`, size: 1 });
+  Object.assign(box, { autocomplete: "off", spellcheck: false, enterKeyHint: "done" });
+  const name = make("span", { ariaHidden: "true" }, label);
+  const element = make("div", { className: `kdd-slider${stops ? " kdd-long" : ""}` }, name, range, box);
+  const show = (value) => {
+    const gaps = stops?.map((stop) => Math.abs(stop - value));
+    range.value = stops ? gaps.indexOf(Math.min(...gaps)) : value;
+    range.setAttribute("aria-valuetext", (box.value = written(value)));
+    // It may grow for a long number, but must not resize the slider in the middle of a drag.
+    if (!range.matches(":active")) box.style.minWidth = `${box.value.length + 2}ch`;
+  };
+  range.oninput = () => report(stops ? stops[range.value] : Number(range.value));
+  box.onchange = () => report(typed(box.value));
+  box.onfocus = () => box.select();
+  return { element, range, show };
+}
+
+function menu({ label, options }, report) {
+  const select = make("select", { ariaLabel: label }, ...options.map((name) => new Option(name)));
+  select.onchange = () => report(select.value);
+  const element = make("label", {}, label, select);
+  return { element, show: (value) => (select.value = value) };
+}
+
+function toggle({ label }, report) {
+  const box = make("input", { type: "checkbox" });
+  box.onchange = () => report(box.checked);
+  return { element: make("label", {}, box, label), show: (value) => (box.checked = value) };
+}
+
+const BUILDERS = { slider, steps: slider, menu, switch: toggle };
+
+export class Board {
+  #controls = {};
+  #values = {};
+  #layout = "";
+  #steps;
+  #player;
+  #swungAt = -Infinity;
+
+  constructor({ controls, more }, pacer) {
+    Object.assign(this, { first: controls, more, pacer });
+    this.toggle = make("button", { className: "kdd-toggle", ariaExpanded: "false" }, "More");
+    this.toggle.onclick = () => {
+      const open = more.parentNode.classList.toggle("kdd-open");
+      this.toggle.ariaExpanded = open;
+      write(this.toggle, open ? "Less" : "More");
+    };
+    this.button = make("button", { className: "kdd-play" }, "Play");
+    this.button.onclick = () => (this.#player ? this.pause() : this.play());
+  }
+
+  /** A control that has not changed stays in place, and so keeps the focus. */
+  build(described, moreTools) {
+    const before = this.#controls;
+    this.#controls = {};
+    for (const spec of described.filter(({ type }) => type in BUILDERS)) {
+      const { name } = spec;
+      const key = JSON.stringify(spec);
+      if (spec.type === "steps") this.#steps = spec;
+      this.#controls[name] = before[name]?.key === key ? before[name] : this.#make(spec, key);
+      if (this.#controls[name] !== before[name]) {
+        before[name]?.element.replaceWith(this.#controls[name].element);
+      }
+    }
+    if (this.#layout === (this.#layout = Object.keys(this.#controls).join() + ";")) return;
+    const all = Object.values(this.#controls);
+    const elements = (more) => all.filter((each) => each.more === more).map((each) => each.element);
+    this.first.replaceChildren(...elements(false));
+    this.more.replaceChildren(...elements(true));
+    if (moreTools || elements(true).length) this.first.append(this.toggle);
+  }
+
+  #make(spec, key) {
+    const control = BUILDERS[spec.type](spec, (value) => {
+      if (spec.type === "steps") this.pause();
+      this.#move(spec.name, value);
+    });
+    if (spec.type === "steps") {
+      control.element.classList.add("kdd-long");
+      control.element.append(this.button);
+    }
+    if (spec.name in this.#values) control.show(this.#values[spec.name]);
+    return { ...control, key, more: spec.more };
+  }
+
+  show({ values = {}, lastSteps = {} }) {
+    for (const [name, last] of Object.entries(lastSteps)) this.#controls[name].range.max = last;
+    Object.assign(this.#values, values);
+    for (const name in { ...lastSteps, ...values }) this.#controls[name]?.show(this.#values[name]);
+  }
+
+  #move(name, value, flags) {
+    if (name === this.#steps?.name) this.#swing();
+    this.pacer.change(name, value, flags);
+    const control = this.#controls[name];
+    if (typeof value === typeof this.#values[name]) control.show((this.#values[name] = value));
+  }
+
+  /** How far the picture should have swung to the current step, from 0 to 1. */
+  progress() {
+    const share = (performance.now() - this.#swungAt) / this.#steps?.swingMs;
+    return share < 1 ? (1 - Math.cos(Math.PI * share)) / 2 : 1;
+  }
+
+  #swing() {
+    if (!this.#steps.swingMs || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const started = (this.#swungAt = performance.now());
+    const turn = () => {
+      if (this.#swungAt !== started) return;
+      if (this.progress() < 1) requestAnimationFrame(turn);
+      this.pacer.want();
+    };
+    requestAnimationFrame(turn);
+  }
+
+  get playing() {
+    return Boolean(this.#player);
+  }
+
+  play(to = Infinity) {
+    const { name, stepMs } = this.#steps;
+    const last = () => Math.min(to, Number(this.#controls[name].range.max));
+    let due = performance.now();
+    const advance = (step) => {
+      // Play waits for its frames: no step is taken until the one before it has been sent.
+      if (!this.pacer.wanted) {
+        if (step <= last()) this.#move(name, step, { played: true, hurried: false });
+        if (step >= last()) return this.pause();
+      }
+      due = Math.max(due + stepMs, performance.now());
+      this.#player = setTimeout(() => advance(this.#values[name] + 1), due - performance.now());
+    };
+    this.pause();
+    write(this.button, "Pause");
+    advance(this.#values[name] < last() ? this.#values[name] + 1 : 0);
+  }
+
+  pause() {
+    this.#player = clearTimeout(this.#player);
+    write(this.button, "Play");
+  }
+}

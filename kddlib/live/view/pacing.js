@@ -1,0 +1,104 @@
+// When to ask for a frame. Several requests stay under way, so that the round trip does not
+// limit the frame rate, but they go no faster than Python draws.
+const MOST_UNDER_WAY = 10;
+const PATIENCE_MS = 1000;
+const SETTLED_MS = 200;
+
+export class Pacer {
+  /** Whether something has changed that no request has carried yet. */
+  wanted = false;
+  #name = Math.random().toString(36).slice(2);
+  #next = { changes: {}, edits: [] };
+  #changedIn = {};
+  #sent = 0;
+  #answered = 0;
+  #sentAt = 0;
+  #costMs = 0;
+  #draft = false;
+  #timers = {};
+
+  /** `view` has `show(reply)`, `waiting(flag)`, `play(to)` and `context()`, sent with each request. */
+  constructor(host, view) {
+    this.host = host;
+    this.view = view;
+    host.onMessage((message) => this.#receive(message));
+  }
+
+  change(name, value, flags) {
+    this.#next.changes[name] = value;
+    this.#changedIn[name] = this.#sent + 1;
+    this.want({ hurried: true, ...flags });
+  }
+
+  edit(edit) {
+    const { edits } = this.#next;
+    if (edit[0] === "move" && edits.at(-1)?.[0] === "move") edits.pop();
+    edits.push(edit);
+    this.want({ hurried: true });
+  }
+
+  want(flags) {
+    Object.assign(this.#next, flags);
+    this.wanted = true;
+    this.#ask();
+  }
+
+  /** Give up on what is under way, and ask for everything. */
+  restart() {
+    this.#answered = this.#sent;
+    this.want({ fresh: true, retry: true });
+  }
+
+  stop() {
+    Object.values(this.#timers).forEach(clearTimeout);
+    this.host = null;
+  }
+
+  #after(name, ms, action) {
+    clearTimeout(this.#timers[name]);
+    this.#timers[name] = setTimeout(action, ms);
+  }
+
+  #ask() {
+    if (!this.wanted || !this.host) return;
+    const underWay = this.#sent - this.#answered;
+    const quietMs = performance.now() - this.#sentAt;
+    // A dropped connection loses replies, so a full pipe is tried again after a long silence.
+    if (underWay >= MOST_UNDER_WAY && quietMs < 5 * PATIENCE_MS) return;
+    if (underWay && quietMs < this.#costMs) {
+      return this.#after("pace", this.#costMs - quietMs, () => this.#ask());
+    }
+    if (!underWay) this.#after("wait", PATIENCE_MS, () => this.view.waiting(true));
+    clearTimeout(this.#timers.settle);
+    this.#sentAt = performance.now();
+    const stamp = { view: this.#name, id: ++this.#sent, sent: this.#sentAt, queued: underWay > 0 };
+    const request = { ...stamp, ...this.view.context(), ...this.#next };
+    this.#next = { changes: {}, edits: [] };
+    this.wanted = false;
+    this.host.send(request);
+  }
+
+  #receive(message) {
+    if (!this.host) return;
+    if ("play" in message) return this.view.play(message.play);
+    // Every view of an explorer hears every reply, and asks for a frame of its own width.
+    if (message.view !== this.#name) return void (message.changed && this.want());
+    const id = message.id ?? this.#answered;
+    for (const name in message.values) if (this.#changedIn[name] > id) delete message.values[name];
+    this.view.show(message);
+    this.#draft = message.draft ?? this.#draft;
+    const lostSome = id > this.#answered + 1;
+    this.#answered = Math.max(id, this.#answered);
+    this.#costMs = message.cost ?? this.#costMs;
+    const idle = this.#answered === this.#sent;
+    this.view.waiting(false);
+    if (idle) clearTimeout(this.#timers.wait);
+    else this.#after("wait", PATIENCE_MS, () => this.view.waiting(true));
+    // What the user did while waiting for an endless loop must not enter it again.
+    if (message.interrupted && this.wanted) this.#next.queued = true;
+    if (lostSome) this.want({ fresh: true });
+    else if (idle && message.skipped) this.want({ retry: true });
+    else if (idle && this.#draft && !this.wanted) this.#after("settle", SETTLED_MS, () => this.want());
+    else this.#ask();
+  }
+}
