@@ -1,14 +1,8 @@
-import os
 from contextlib import ExitStack
 
 import pytest
 
-from tests.browser.lab import CHROMIUM, Lab, chromium
-
-
-def missing(what):
-    """Skip for a user who lacks a tool, but never in CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+from tests.browser.lab import CHROMIUM, Lab, chromium, missing
 
 
 @pytest.fixture(scope="package")

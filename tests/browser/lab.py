@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -22,6 +23,11 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 QUIET = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
 expect.set_options(timeout=20_000)
+
+
+def missing(what):
+    """Skip for a user who lacks a tool, but never in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
 
 
 @contextmanager
@@ -104,14 +110,20 @@ class Lab:
     def open(self, browser, name, port=None, size=(1280, 720), **options):
         context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         page = context.new_page()
-        path = f"lab/workspaces/w{secrets.token_hex(4)}/tree/{name}"
-        page.goto(f"http://127.0.0.1:{port or self.port}/{path}?token={self.token}")
+        page.goto(self.address(name, port))
         try:
             yield Notebook(page)
         finally:
             context.close()
-            for session in self.api("sessions"):
-                self.api(f"sessions/{session['id']}", "DELETE")
+            self.end_kernels()
+
+    def address(self, name, port=None):
+        path = f"lab/workspaces/w{secrets.token_hex(4)}/tree/{name}"
+        return f"http://127.0.0.1:{port or self.port}/{path}?token={self.token}"
+
+    def end_kernels(self):
+        for session in self.api("sessions"):
+            self.api(f"sessions/{session['id']}", "DELETE")
 
 
 class Notebook:
@@ -127,6 +139,9 @@ class Notebook:
     def command(self, name, wait=True, **arguments):
         call = f"jupyterapp.commands.execute({name!r}, {json.dumps(arguments)})"
         self.page.evaluate(f"async () => {{ {'await' * wait} {call} }}")
+
+    def close_side_panels(self):
+        self.page.evaluate("jupyterapp.shell.collapseLeft(), jupyterapp.shell.collapseRight()")
 
     def set_theme(self, theme):
         self.command("apputils:change-theme", theme=theme)
