@@ -12,6 +12,7 @@ from kddlib.explore.logistic.likelihood import likelihood
 from kddlib.explore.logistic.sigmoid_curve import sigmoid_curve
 from kddlib.explore.logistic.three_models import three_models
 from kddlib.explore.logistic.threshold import threshold
+from kddlib.explore.own_data import own_data
 from kddlib.explore.perceptron.margin import margin
 from kddlib.explore.perceptron.rotation import rotation
 from kddlib.explore.perceptron.score import score
@@ -29,6 +30,7 @@ __all__ = [
     "line",
     "margin",
     "overfitting",
+    "own_data",
     "parabola",
     "rotation",
     "score",

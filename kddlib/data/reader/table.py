@@ -110,12 +110,12 @@ class Table:
         cells = [row[self.places[position]] for row in self.rows.values()]
         return Column(self.names[position], cells, list(self.rows), self._habits)
 
-    def labels(self, column: str | int) -> list[str]:
+    def labels(self, column: str | int, as_written: bool = False) -> list[str]:
         """The values that could be the positive class. Empty if there are too many."""
         found = self.column(column)
         if len(set(found.cells)) <= 10 * MAX_LABELS:
             with suppress(DataError):
-                found.read_labels()
+                found.read_labels(as_written)
         return found.labels if len(found.labels) <= MAX_LABELS else []
 
     def _position(self, key: object) -> int:

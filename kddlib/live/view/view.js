@@ -1,7 +1,8 @@
 // The one door to every view. A host is `{ send(message), onMessage(callback) }`.
+import { mountChooser } from "./chooser.js";
 import { mountExplorer } from "./explorer.js";
 
-const KINDS = { explorer: mountExplorer };
+const KINDS = { explorer: mountExplorer, chooser: mountChooser };
 
 /** Show something live under `element`. Gives `{ refresh(), status(text), close() }`. */
 export function mount(element, host, opening) {

@@ -1,0 +1,144 @@
+// The file chooser's view. Python describes the whole form each time, and this shows it.
+import { Board } from "./controls.js";
+import { mountExplorer } from "./explorer.js";
+import { make, shell, write } from "./shell.js";
+
+// As base64, this is far below the 10 MiB at which Jupyter drops the connection.
+const PIECE_BYTES = 2 ** 20;
+const CHOOSER = `
+  <style>
+    .kdd-all > * { margin: 0; }
+    .kdd-all > :not(:empty, .kdd-upload) { margin-top: 0.5em; }
+    .kdd-upload { flex-wrap: wrap; white-space: normal; }
+    .kdd-file { max-width: 100%; }
+    .kdd-message, .kdd-remarks { overflow-wrap: anywhere; }
+    .kdd-problem:not(:empty) { padding: 0.4em; border-left: 4px solid #e69f00; background: #e69f0022; }
+    .kdd-problem, .kdd-problem button { overflow-wrap: anywhere; white-space: normal; }
+    :is(.kdd-problem, .kdd-remarks) button { margin: 0.1em 0 0.1em 0.4em; }
+    .kdd-remarks { padding-left: 1.2em; }
+    .kdd-rows:empty { display: none; }
+    .kdd-rows { overflow-x: auto; }
+    table { border-collapse: collapse; color: inherit; font-size: 0.9em; white-space: nowrap; }
+    th, td { padding: 0.1em 0.6em; border: 1px solid #8885; }
+    th { background: #8882; }
+  </style>
+  <label class="kdd-upload">Your file (CSV, TSV, text or xlsx): <input class="kdd-file" type="file"></label>
+  <div class="kdd-rows" role="region" aria-label="The first rows, as they were read" tabindex="0"></div>
+  <div class="kdd-controls"></div><div class="kdd-more"></div>
+  <div class="kdd-problem" role="alert"></div>
+  <div class="kdd-message" role="status"></div>
+  <ul class="kdd-remarks"></ul>
+  <div class="kdd-inner"></div>`;
+
+const base64 = (blob) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = reject;
+    reader.readAsDataURL(blob);
+  });
+
+function rowsAsTable([names, ...rows]) {
+  const line = (cells, tag) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
+  return make("table", {}, line(names, "th"), ...rows.map((cells) => line(cells, "td")));
+}
+
+export function mountChooser(element, host) {
+  const { host: root, parts } = shell(element, CHOOSER);
+  let [limit, inner, upload] = [0, null, null];
+
+  const ask = (request, meanwhile) => {
+    write(parts.message, `${meanwhile} If nothing follows, run this cell again.`);
+    host.send(request);
+  };
+  const board = new Board(parts, { change: (menu, entry) => ask({ menu, entry }, "Reading.") });
+
+  /** A sentence, and a button for each of its choices. */
+  const withChoices = ({ text, choices }) => [
+    text,
+    ...choices.map(([label, ...choice]) =>
+      make("button", { onclick: () => ask({ choice }, "Reading.") }, label),
+    ),
+  ];
+
+  /** Python numbers its explorers, so that a late frame is not taken for the next one's. */
+  const showExplorer = (number) => {
+    if (number === inner?.number) return;
+    inner?.view.close();
+    inner = null;
+    if (!number) return;
+    const next = (inner = { number });
+    next.view = mountExplorer(parts.inner, {
+      send: (request) => host.send({ explorer: number, request }),
+      onMessage: (callback) => (next.receive = callback),
+      waiting: host.waiting,
+    }, {});
+  };
+
+  const show = ({ menus = [], values, rows = [], problem, message, remarks = [], explorer }) => {
+    const focused = root.shadowRoot.activeElement;
+    board.build(menus);
+    board.show({ values });
+    parts.rows.replaceChildren(...(rows.length ? [rowsAsTable(rows)] : []));
+    parts.problem.replaceChildren(...(problem ? withChoices(problem) : []));
+    parts.remarks.replaceChildren(...remarks.map((each) => make("li", {}, ...withChoices(each))));
+    write(parts.message, message);
+    showExplorer(explorer);
+    // A control that moved or went would take the focus, and the keys, out to the notebook.
+    if (focused && !root.shadowRoot.activeElement) {
+      (focused.isConnected ? focused : parts.all).focus({ preventScroll: true });
+    }
+  };
+
+  const sendFile = async (file) => {
+    const { name, size } = (upload = file);
+    const refuse = (text) => {
+      show({ problem: { text, choices: [] } });
+      host.send({ refused: text });
+    };
+    const megabytes = (bytes) => `${Math.ceil(bytes / 1e5) / 10} MB`;
+    if (size > limit) {
+      const sizes = `${name} is ${megabytes(size)}, and the limit is ${megabytes(limit)}.`;
+      return refuse(`${sizes} Save fewer rows or columns, and choose it again.`);
+    }
+    show({});
+    for (let start = 0; start < size || !start; start += PIECE_BYTES) {
+      const piece = await base64(file.slice(start, start + PIECE_BYTES)).catch(() => null);
+      if (upload !== file) return;
+      if (piece === null) return refuse(`${name} could not be opened. Choose it again.`);
+      ask({ name, size, start, piece }, `Reading ${name}.`);
+    }
+  };
+  parts.file.disabled = true;
+  parts.file.onchange = () => parts.file.files.length && sendFile(parts.file.files[0]);
+  // Without this, choosing the same file again after mending it would do nothing.
+  parts.file.onclick = () => (parts.file.value = "");
+
+  host.onMessage(({ form, explorer, message }) => {
+    if (message && explorer === inner?.number) inner.receive(message);
+    if (!form) return;
+    show(form);
+    if (limit) return;
+    limit = form.limit;
+    parts.file.disabled = false;
+    root.classList.add("kdd-live");
+    host.onLive?.();
+  });
+  host.send({});
+
+  return {
+    refresh() {
+      show({});
+      host.send({});
+    },
+    status(text) {
+      write(parts.message, text);
+      inner?.view.status(text);
+    },
+    close() {
+      upload = null;
+      showExplorer();
+      root.remove();
+    },
+  };
+}
