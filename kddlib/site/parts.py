@@ -17,8 +17,8 @@ HERE = Path(__file__).parent
 #: Pyodide, in node/package.json, decides the platform and the version of Python.
 PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
 WHEELS = ["numpy==2.6.0", "python-calamine==0.12.0", "chardet==7.8.0"]
-#: The npm packages that end up in the pages, besides Pyodide.
-SHIPPED = ["katex", "prism-code-editor", "reveal.js", "marked", "@fontsource/source-serif-4"]
+#: esbuild is in no page, and Pyodide's package has no licence file, so notices/ has one for it.
+NO_LICENCE_NEEDED = ("esbuild", "pyodide")
 
 
 def fetch() -> Path:
@@ -61,8 +61,9 @@ def notices(parts: Path) -> Iterator[tuple[str, str]]:
     """The title and text of each licence that a published site has to carry."""
     for path in sorted((HERE / "notices").glob("*.txt")):
         yield path.stem, path.read_text(encoding="utf-8")
-    for package in SHIPPED:
-        yield package, (parts / "node_modules" / package / "LICENSE").read_text(encoding="utf-8")
+    for package in json.loads((parts / "package.json").read_bytes())["dependencies"]:
+        if package not in NO_LICENCE_NEEDED:
+            yield package, (parts / "node_modules" / package / "LICENSE").read_text("utf-8")
     for wheel in sorted(parts.glob("wheels/*.whl")):
         with zipfile.ZipFile(wheel) as archive:
             for name in archive.namelist():

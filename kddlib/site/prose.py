@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup, Tag
 
 from kddlib.site.pages import Page
 
+WIDGET = "application/vnd.jupyter.widget-view+json"
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -99,6 +100,5 @@ def _saved_outputs(cell: Any) -> Iterator[str]:
             yield f'<img alt="The picture that this cell draws" src="data:{kind};base64,{packed}">'
         elif "text/html" in data:
             yield data["text/html"]
-        elif "application/vnd.jupyter.widget-view+json" not in data:
-            if text := output.get("text") or data.get("text/plain"):
-                yield f"<pre>{escape(COLOUR_CODE.sub('', text))}</pre>"
+        elif WIDGET not in data and (text := output.get("text") or data.get("text/plain")):
+            yield f"<pre>{escape(COLOUR_CODE.sub('', text))}</pre>"

@@ -39,7 +39,7 @@ function runPage(page, kernel) {
   const order = cells.map((cell) => cell.id);
   const run = (cell) => {
     try {
-      const task = () => call("run", cell.id, cell.source, order);
+      const task = () => call("run", cell.id, cell.source, order, cell.experiment ? "experiment" : "");
       return runInNewContext("task()", { task }, { timeout: 1000 * CELL_SECONDS });
     } catch (error) {
       throw new Error(`${page.name}: ${error.message}, in this cell:\n${cell.source}`);
@@ -47,9 +47,9 @@ function runPage(page, kernel) {
   };
   for (const cell of cells.filter((cell) => !cell.experiment)) {
     Object.assign(cell, run(cell));
-    for (const output of cell.outputs) {
-      if (output.figure) output.opening = call("opening", output.figure);
-    }
+    const figures = cell.outputs.filter((output) => output.figure);
+    for (const output of figures) output.opening = call("opening", output.figure);
+    cell.has_figure = figures.length > 0;
   }
   // Last, so that no still picture gives an answer away. Only their mistakes are of interest.
   for (const cell of cells.filter((cell) => cell.experiment)) cell.mistake = run(cell).error;

@@ -27,19 +27,28 @@ class Kernel:
     def call(self, name: str, arguments: str) -> str:
         return json.dumps(getattr(self, name)(*json.loads(arguments)))
 
-    def run(self, cell: str, source: str, order: list[str], keep_figures: bool = False) -> Any:
-        """Run one of the cells in `order`, or give None if its figures can stay as they are."""
+    def run(self, cell: str, source: str, order: list[str], why: str = "pressed") -> Any:
+        """Run one of the cells in `order`, and give what it shows.
+
+        `why` is "pressed", "experiment" on a slide, or "following" when a cell above has run.
+        Figures that only need to follow keep their controls and points, and the result is None.
+        """
         position, last = order.index(cell), self._runs.get(cell)
         self._bind(order[:position])
         result = None
-        if not (keep_figures and last and self._can_stay(last, source)):
+        if not (why == "following" and last and self._can_stay(last, source)):
             run = self._runs[cell] = Run(f"cell {cell}", source, self._names, self._lacking)
             run.execute()
             if run.error and last:
                 run.bound = last.bound | run.bound
+            if why == "experiment":
+                # `figure.set(...)` returns the figure, which is on the slide already.
+                shown = run.outputs.shown
+                shown[:] = [output for output in shown if not getattr(output, "listeners", None)]
             result = {"outputs": self._show(cell, run), "error": run.error, "needs": run.needs}
+            # An explorer follows the cell that defined its function, or else one with no name.
+            follow(None if why == "experiment" else cell, self._names)
         self._bind(order[position:])
-        follow()
         return result
 
     def ping(self) -> None:
@@ -49,8 +58,8 @@ class Kernel:
         return self._figures[key][0].opening()
 
     def answer(self, key: str, request: Any) -> Any:
-        """The reply. A figure that its cell no longer shows has none."""
-        if key not in self._figures:
+        """The reply. A figure that is closed, or that its cell no longer shows, has none."""
+        if not self._is_open(key):
             return None
         return {"message": self._figures[key][0].answer(request), "state": self._state(key)}
 
@@ -66,6 +75,9 @@ class Kernel:
     def _state(self, key: str) -> Any:
         figure: Any = self._figures[key][0]
         return figure.state() if hasattr(figure, "state") else None
+
+    def _is_open(self, key: str) -> bool:
+        return key in self._figures and self._figures[key][1] in self._figures[key][0].listeners
 
     def _bind(self, cells: list[str]) -> None:
         for cell in cells:
@@ -88,12 +100,14 @@ class Kernel:
             key = f"{cell}/{sum('figure' in earlier for earlier in outputs)}"
             self._figures[key] = output, partial(self._tell, key)
             output.listeners.append(self._figures[key][1])
-            kind = "chooser" if self._state(key) is None else "explorer"
-            outputs.append({"figure": key, "kind": kind, "state": self._state(key)})
+            outputs.append({"figure": key, "kind": output.kind, "state": self._state(key)})
         return outputs
 
     def _disconnect(self, key: str) -> None:
+        was_open = self._is_open(key)
         figure, listener = self._figures.pop(key)
+        if not was_open:
+            return
         figure.listeners.remove(listener)
         runs = self._runs.values()
         kept = (value for run in runs for value in [*run.bound.values(), *run.outputs.shown])

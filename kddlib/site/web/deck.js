@@ -10,7 +10,6 @@ const deck = new Reveal({
   margin: 0,
   maxScale: 4,
   center: false,
-  display: "flex",
   controls: matchMedia("(pointer: coarse)").matches,
   transition: "none",
   hash: true,
@@ -34,7 +33,7 @@ async function catchUp() {
     element.closest("section.past") || element.matches("section.present .visible");
   while (done.length && !isPassed(done.at(-1).cell)) {
     const { cell, before } = done.pop();
-    await notebook.execute(cell, "");
+    await notebook.execute(cell, "experiment", "");
     for (const [figure, state] of before) await figure.restore(state);
   }
   const experiments = notebook.cells.filter((cell) => cell.given.experiment);

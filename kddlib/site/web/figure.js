@@ -1,4 +1,5 @@
 // A live figure: the view's host, and its links.
+import ON_A_SLIDE from "./slide-figure.css" with { type: "text" };
 import { button, make } from "./status.js";
 import { mount } from "./view.js";
 
@@ -7,9 +8,7 @@ export class Figure {
   state;
   /** A state that waits for the figure to be in Python: from a link, or from before a restart. */
   wanted = null;
-  #held = [];
   #connected = false;
-  #everConnected = false;
   #listeners = [];
 
   constructor(python, { figure: key, kind, state }, shareable) {
@@ -24,10 +23,15 @@ export class Figure {
   /** The view measures its element, so call this once that is in the page. */
   mount(opening) {
     const host = {
-      send: (request) => (this.#connected ? this.#ask(request) : this.#held.push(request)),
+      // What is asked too early is dropped: `connect` has the view ask afresh.
+      send: (request) => this.#connected && this.#ask(request),
       onMessage: (listener) => this.#listeners.push(listener),
     };
     this.view = mount(this.stage, host, opening);
+    const slide = this.element.closest(".slides > section");
+    // A slide gives its figure the width at which the panels stay side by side.
+    slide?.style.setProperty("--unstacked", `${opening.wide?.stacksBelow ?? 0}px`);
+    if (slide) this.stage.firstChild.shadowRoot.append(make("style", {}, ON_A_SLIDE));
   }
 
   /** Python has a new object under this figure's key. */
@@ -36,10 +40,7 @@ export class Figure {
     if (this.wanted) await this.#restore(this.wanted);
     this.wanted = null;
     this.#connected = true;
-    const held = this.#held.splice(0);
-    if (this.#everConnected) this.view.refresh();
-    else for (const request of held) this.#ask(request);
-    this.#everConnected = true;
+    this.view.refresh();
   }
 
   disconnect() {
@@ -48,8 +49,9 @@ export class Figure {
   }
 
   async restore(state) {
-    if (this.#connected) await this.#restore(state);
-    else this.wanted = state;
+    this.wanted = state;
+    // This also stops Play.
+    if (this.#connected) await this.connect();
   }
 
   receive({ message, state }) {

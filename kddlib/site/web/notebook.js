@@ -56,7 +56,7 @@ export class Notebook {
       const [first] = cells;
       await this.execute(first);
       if (cells.length > 1 || !first.result.error) {
-        await this.#executeAll(this.cells.slice(this.cells.indexOf(first) + 1), true);
+        await this.#executeAll(this.cells.slice(this.cells.indexOf(first) + 1), "following");
       }
       // The figures have asked for their new pictures by now, and this waits behind them.
       await this.python.call("ping");
@@ -76,11 +76,12 @@ export class Notebook {
     return done.then(() => {});
   }
 
-  async execute(cell, source = cell.running, keepFigures = false) {
+  async execute(cell, why = "pressed", source = cell.running) {
     const order = this.cells.map(({ id }) => id);
     if (!order.includes(cell.id)) return;
     this.#executing = cell;
-    const result = await this.python.call("run", cell.id, source, order, keepFigures);
+    if (cell.given.experiment) why = "experiment";
+    const result = await this.python.call("run", cell.id, source, order, why);
     this.#executing = null;
     if (result) await cell.show(result);
   }
@@ -105,9 +106,9 @@ export class Notebook {
     cell.element.remove();
   }
 
-  async #executeAll(cells, keepFigures) {
+  async #executeAll(cells, why) {
     for (const cell of cells.filter((cell) => cell.isCode && !cell.given.experiment)) {
-      await this.execute(cell, cell.running, keepFigures);
+      await this.execute(cell, why);
     }
   }
 
