@@ -65,6 +65,8 @@ class Problem:
         weights = ", ".join(f"{weight:g}" for weight in self.w)
         if self.eta:
             lines.append(f"Start from w = ({weights}), bias last, with η = {self.eta:g}.")
+        elif len(self.w) == 2:
+            lines.append(f"The guess is w = {self.w[0]:g}, b = {self.w[1]:g}.")
         elif self.w:
             lines.append(f"The weights are w = ({weights}), bias last.")
         return "\n".join(lines)

@@ -42,6 +42,10 @@ def always_moving(w: Array, x: Array, y: int, eta: float, margin: float = 0) -> 
     return w + eta * (2 * y - 1) * x
 
 
+def with_numpy_sign(w: Array, x: Array, y: int, eta: float) -> Array:
+    return np.asarray(w + eta * (y - np.sign(w @ x)) * x)
+
+
 def positive_rests_at_margin(w: Array, x: Array, y: int, eta: float, margin: float) -> Array:
     return (zero_positive if y else update)(w, x, y, eta, margin)
 
@@ -76,7 +80,7 @@ NEW_W = "the new w, even if it has not changed"
 UPDATE = Question(
     update,
     NEW_W,
-    WRONG_RULES,
+    [*WRONG_RULES, (Slip.SIGN, with_numpy_sign)],
     lambda draws: [case[:-1] for case in margin_inputs(draws)],
     may_change=["w"],
 )

@@ -23,6 +23,7 @@ class Slip(Enum):
     OFF_BY_ONE = "The count of steps is off by one. Test before each step, and count those taken."
     ZERO_POSITIVE = "A score of exactly 0 seems to be taken as positive. Here it is negative."
     ZERO_ONE_LABELS = "Negative tuples never move w. Are 0/1 labels in a rule meant for ±1?"
+    SIGN = "This looks like np.sign, which gives −1 where the lecture predicts 0."
     NO_ETA = "The learning rate η seems to be left out."
     STALE_W = "Every score seems to use the starting w. An update counts from the next tuple on."
     ALWAYS_MOVES = "w seems to move even when the prediction is right."

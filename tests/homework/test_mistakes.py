@@ -161,6 +161,7 @@ WRONG = {
         ("update", "FLIPPED", "if y == 1", "if y == 0"),
         ("update", "ZERO_POSITIVE", "w @ x > 0", "w @ x >= 0"),
         ("update", "ZERO_ONE_LABELS", "w - eta * x", "w + eta * y * x"),
+        ("update", "SIGN", "y_hat = 1 if", "return w + eta * (y - np.sign(w @ x)) * x  #"),
         ("update", "NO_ETA", "eta * x", "x"),
         ("update", "FIXED_BIAS", "eta * x", "eta * np.append(x[:-1], 0)"),
         ("update", "ALWAYS_MOVES", "y_hat == y", "False"),

@@ -111,3 +111,18 @@ print(*set(sys.modules) - before, file=sys.stderr)
     packages = {name.split(".")[0] for name in loaded.split()} - sys.stdlib_module_names
     assert packages == {"kddlib", "numpy"}
     assert "kddlib.course" not in loaded
+
+
+@pytest.mark.parametrize("penalty", [0, 1, 3])
+def test_the_ridge_picture_is_of_the_ridge_loss(master, solve, penalty):
+    hw, gradient = solve("01_linear_regression", "ridge_gradient")
+    [cell] = [cell for cell in master("01_linear_regression").cells if "explore." in cell.source]
+    shown = []
+    space = {"np": np, "kdd": kdd, "hw": hw, "ridge_gradient": gradient, "display": shown.append}
+    exec(cell.source.replace("penalty = 1.0", f"penalty = {penalty}"), space)
+    # On the worked example x has variance 5, y has 21, and their covariance is 10.
+    best = 21 - 10**2 / (5 + penalty)
+    notes = " ".join(shown[0].frame().notes)
+    shown[0].close()
+    assert notes.startswith("Converged")
+    assert float(re.findall(r"best possible is ([\d.]*\d)", notes)[0]) == pytest.approx(best, 0.01)
