@@ -78,4 +78,4 @@ def test_subtotals_go_and_a_category_stays_without_a_word():
 
 def test_a_row_can_be_put_back():
     assert load(TABLE + "Max,30,4\n#Di,1\n", keep=[5]).y.tolist() == [1.5, 2.25, 4, 4]
-    assert load("a,b,c\n1,2,3\n4,6\n7,8,9\n2,5,8\n", keep=[3]).y.tolist() == [2, 6, 8, 5]
+    assert load("a,b,c\n1,2,3\n4,6\n7,8,9\n2,5,8\n", keep=3).y.tolist() == [2, 6, 8, 5]

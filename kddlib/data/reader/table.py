@@ -24,13 +24,14 @@ class Table:
         header: int | None = None,
         decimal: str | None = None,
         day_first: bool | None = None,
-        keep: Collection[int] = (),
-        drop: Collection[int] = (),
+        keep: int | Collection[int] = (),
+        drop: int | Collection[int] = (),
     ) -> None:
         if decimal not in (None, ".", ","):
             raise DataError(f'decimal must be "." or ",", not {decimal!r}.')
         if not any(grid.rows.values()):
             raise DataError(f"{grid.name} is empty. Save it again.")
+        keep, drop = ([*rows] if isinstance(rows, Collection) else [rows] for rows in (keep, drop))
         for number in [*keep, *drop, *([] if header is None or header is False else [header])]:
             if number not in grid.rows:
                 raise DataError(f"Row {number!r} is empty or absent. Count from 1, in the file.")
