@@ -30,7 +30,7 @@ class LiveWidget(anywidget.AnyWidget):
         self._line.on_msg(lambda _line, request, _buffers: self._tell(live.answer(request)))
         live.listeners.append(self._tell)
         self._mirrored: Message = {}
-        if isinstance(live, Explorer):
+        if isinstance(live, Explorer) and live.values:
             self._add_controls(live)
         close_on_rerun(live.close)
 

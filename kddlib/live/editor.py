@@ -34,8 +34,8 @@ class Editor:
     def apply(self, edit: Sequence[Any], scene: Scene, values: Values, opening: Values) -> Values:
         """Carry out one edit, and return the controls that it sets."""
         rows, panel = table_of(self.data), scene.editable[0]
-        if self.selected is None and scene.boxed is not None and scene.boxed < len(rows):
-            self.selected = scene.boxed
+        if self.selected is None and scene.speaks_of_box and len(rows):
+            self.selected = 0
         if self.selected == GRIP and not scene.grips:
             self.selected = None
         row = None if self.selected == GRIP else self.selected

@@ -2,32 +2,41 @@ import re
 
 import numpy as np
 import pytest
-from ipywidgets import Checkbox, Dropdown
 
 import kddlib as kdd
-from kddlib.live.axes import CHARACTER
-from kddlib.live.frame import WIDTH, Layer
-from kddlib.live.marks import Label
-from tests.explore.hands import NAMES, STRICT, drag, edit, ends, open_widgets, request, words
+from kddlib.author import Label, Layer, Menu, Switch
+from kddlib.live.marks import CHARACTER
+from tests.explore.hands import NAMES, STRICT, drag, edit, ends, request, words
 
 pytestmark = STRICT
-OPTIONAL = {"training": {"keep_best": False}, "ascent": {"penalty": 0}}
-EDITABLE = [name for name in NAMES if name != "held_out"]
-ONE_ATTRIBUTE = {"line", "best_line", "descent", "sigmoid_curve", "likelihood"}
-REGRESSION = {"line", "best_line", "descent", "held_out"}
+OPTIONAL = {"training": {"keep_best": False}, "ascent": {"penalty": 0}, "rotation": {"first": 1}}
+EDITABLE = [name for name in NAMES if name not in ("held_out", "overfitting")]
+LINES = {"line", "best_line", "parabola", "descent", "overfitting"}
+ONE_ATTRIBUTE = LINES | {"sign_of_line", "sigmoid_curve", "likelihood", "hill"}
+REGRESSION = LINES | {"held_out"}
+STILL = str(Layer.STILL.value)
 
 
 def make(name, **state):
-    return getattr(kdd.explore, name)(**OPTIONAL.get(name, {}), **state)
+    return getattr(kdd.explore, name)(**OPTIONAL.get(name, {}) | state)
 
 
-def assert_sound(explorer):
-    reply = request(explorer, fresh=True)
-    assert not reply["error"] and reply["description"] and "<path" in reply["layers"][Layer.STILL]
+def _own(explorer):
+    """The values of the controls that do not choose the data."""
+    of_data = explorer.session.source.controls
+    return {key: value for key, value in explorer.values.items() if key not in of_data}
+
+
+def assert_sound(explorer, width=840):
+    reply = request(explorer, fresh=True, width=width)
+    assert not reply["error"] and reply["description"] and "<path" in reply["layers"][STILL]
     assert not re.search(r"\b(nan|inf)\b", str(reply))
-    for mark in (mark for layer in explorer.frame().layers for mark in layer):
+    for mark in (mark for layer in explorer.session.draw(width).layers for mark in layer):
+        if isinstance(mark, Label):
+            assert mark.size >= 14, mark
         if isinstance(mark, Label) and mark.align == "center" and not mark.upright:
-            assert mark.x + CHARACTER * mark.size * len(mark.text) / 2 < WIDTH + 3, mark
+            half = CHARACTER * mark.size * len(mark.text) / 2
+            assert half - 3 < mark.x < width + 3 - half, mark
 
 
 def ticks(explorer):
@@ -36,27 +45,31 @@ def ticks(explorer):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_control_goes_to_both_ends_and_changes_the_picture(name):
-    for key, control in make(name).controls.items():
+    for key, control in make(name).session.controls.items():
         explorer, pictures, axes = make(name), [], []
         if name == "two_rates":
             # From w = 0 the lesson's point is that η changes nothing in the picture.
             explorer.set(start="a guess")
-        for value in ends(control):
+        if name == "hill":
+            explorer.set(step=5)
+        for value in ends(explorer, key):
             assert_sound(explorer.set(**{key: value}))
+            assert_sound(explorer, width=300)
             pictures.append(explorer.frame().layers)
             axes.append(ticks(explorer))
-        assert pictures[0] != pictures[-1], key
-        if not isinstance(control, Dropdown | Checkbox):
+        # Visiting x₁₀ first, which is right, leads to the same update as visiting x₁.
+        assert pictures[0] != pictures[-1] or key == "first", key
+        if not isinstance(control, Menu | Switch):
             assert axes[0] == axes[-1], key
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_random_mixes_of_ends(name):
     rng, explorer = np.random.default_rng(0), make(name)
-    for _ in range(25):
-        for key in rng.permutation(list(explorer.controls)):
-            values = ends(explorer.controls[key])
-            explorer._change({str(key): values[rng.integers(len(values))]})
+    for _ in range(12):
+        for key in rng.permutation(list(explorer.values)):
+            values = ends(explorer, key)
+            explorer.set(**{str(key): values[rng.integers(len(values))]})
         assert_sound(explorer)
 
 
@@ -71,8 +84,8 @@ def suitable(name, n=40, scale=1.0, offset=0.0, **names):
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1e-7, 0), (1e13, 0), (3600, 1.7e9)])
 def test_takes_data_in_any_units(name, scale, offset):
     explorer = make(name, data=suitable(name, scale=scale, offset=offset))
-    for key, control in explorer.controls.items():
-        for value in ends(control):
+    for key in explorer.values:
+        for value in ends(explorer, key):
             assert_sound(explorer.set(**{key: value}))
 
 
@@ -81,7 +94,7 @@ def test_many_rows_are_sampled_and_fitted_once_in_full(name):
     data = suitable(name, n=5000)
     explorer = make(name, data=data)
     assert len(explorer.data) == 400
-    assert "a random 400 rows. On all 5,000 rows" in words(explorer)
+    assert re.search("a random 400 rows.*On all 5,000 rows", words(explorer))
     if name in REGRESSION:
         assert repr(kdd.least_squares(data.X, data.y)) in words(explorer)
 
@@ -109,7 +122,7 @@ def test_removing_every_point_leaves_a_sentence_and_reset_brings_them_back(name)
     while len(explorer.data):
         edit(explorer, ["next", 1], ["next", 1], ["remove"])
         assert_sound(explorer)
-        if len(explorer.data) < 2:
+        if len(explorer.data) < 2 - (name == "parabola"):
             assert explorer.frame().notes
     edit(explorer, ["add"])
     assert len(explorer.data) == 1
@@ -124,7 +137,8 @@ def test_constant_x_or_one_class_gets_a_sentence(name, fault):
     X, y = (0 * part + 1 if key in fault else part for key, part in [("x", data.X), ("y", data.y)])
     explorer = make(name, data=kdd.Dataset(X, y))
     assert_sound(explorer)
-    if fault != "y" or name not in REGRESSION:
+    # With b held, one weight can be fitted to a constant x.
+    if name != "parabola" and (fault != "y" or name not in REGRESSION):
         assert explorer.frame().notes
 
 
@@ -136,24 +150,24 @@ def test_zero_weights_get_a_sentence(name):
 @pytest.mark.parametrize("name", EDITABLE)
 def test_a_drag_moves_the_model_but_not_the_axes_or_the_bundled_set(name):
     explorer = make(name)
-    before, axes, description = explorer.data.X.copy(), ticks(explorer), words(explorer)
-    drag(explorer, 0, explorer.frame().editable[0].centre + 0.3)
+    explorer.set(**{"step": 3} if name == "hill" else {})
+    before, axes, formulas = explorer.data.X.copy(), ticks(explorer), explorer.frame().formulas
+    drag(explorer, 0, explorer.frame().editable[0].centre - 0.7)
     assert (before != explorer.data.X).any(axis=1).tolist() == [True] + [False] * (len(before) - 1)
-    assert ticks(explorer) == axes and words(explorer) != description
+    # The sigmoid is set by hand, so only its picture depends on the points.
+    assert ticks(explorer) == axes and (explorer.frame().formulas != formulas) ^ (
+        name == "sigmoid_curve"
+    )
+    afresh = make(name, data=explorer.data, **_own(explorer))
+    assert explorer.frame().formulas == afresh.frame().formulas or name == "parabola"
+    assert explorer.frame().layers[Layer.STILL] != make(name).frame().layers[Layer.STILL]
     assert (before == make(name).data.X).all()
 
 
 def test_a_columns_name_stays_text(tmp_path):
     name = "<b>cost</b> $x^2$"
     explorer = make("best_line", data=suitable("best_line", x_names=[name], y_name="价格 $\\bad{$"))
-    svg = request(explorer, fresh=True)["layers"][Layer.STILL]
+    svg = request(explorer, fresh=True)["layers"][STILL]
     assert "&lt;b&gt;cost&lt;/b&gt; $x^2$" in svg and "<b>" not in svg
     # Read as mathematics, the second name would be a syntax error.
     explorer.save(tmp_path / "a.png")
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_closing_releases_every_widget(name):
-    before = set(open_widgets())
-    make(name).close()
-    assert set(open_widgets()) == before

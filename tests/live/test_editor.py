@@ -35,7 +35,7 @@ def test_a_point_cannot_be_dragged_out_of_reach(explorer):
 
 
 def test_add_flip_remove_and_a_reset_that_can_be_undone(explorer):
-    edit(explorer, ["add", *on_page(explorer, (-3, -2))])
+    edit(explorer, ["add", *on_page(explorer, (-3, -2)), 8])
     assert_allclose([*explorer.data.X[-1], explorer.data.y[-1]], (-3, -2, 0))
     edit(explorer, ["flip"], ["next", 1], ["next", 1], ["remove"])
     assert explorer.data.y.tolist() == [1] * 4 + [0] * 5 + [1]
@@ -46,13 +46,13 @@ def test_add_flip_remove_and_a_reset_that_can_be_undone(explorer):
 
 
 def test_remove_without_a_selection_says_what_to_do(explorer):
-    assert "Select a point first" in edit(explorer, ["remove"])["notes"]
+    assert "Select a point first" in edit(explorer, ["remove"])["notice"]
 
 
 def test_the_tip_of_w_moves_its_sliders(explorer):
     drag(explorer, (2.2, 0.9), (-1, 2.5))
     assert (explorer.values["w1"], explorer.values["w2"]) == (-1, 2.5)
-    assert set(edit(explorer, ["undo"])["adjust"]) >= {"w1", "w2"}
+    assert set(edit(explorer, ["undo"])["values"]) >= {"w1", "w2"}
     assert (explorer.values["w1"], explorer.values["w2"]) == (2.2, 0.9)
 
 
@@ -68,3 +68,29 @@ def test_edits_wait_for_their_data_set():
     edited = np.array(explorer.data.X)
     assert explorer.set(seed=1).set(data="Anscombe 2").data.name == "Anscombe 2"
     assert (edited == explorer.set(seed=0).data.X).all()
+
+
+@pytest.mark.parametrize("explore", [kdd.explore.best_line, kdd.explore.score])
+def test_remove_takes_the_point_that_is_boxed(explore):
+    explorer = explore()
+    before = explorer.data.X
+    edit(explorer, ["remove"])
+    assert (before[1:] == explorer.data.X).all()
+
+
+def test_a_double_click_on_a_point_adds_no_twin(explorer):
+    edit(explorer, ["add", *on_page(explorer, (-1.75, 1.1)), 8])
+    assert len(explorer.data) == 10
+
+
+@pytest.mark.parametrize(
+    ("panel", "tip"), [(0, (2.2, 0.9)), (0, (1.48, 1.34)), (1, (1.48, 1.34)), (1, (0.76, 1.78))]
+)
+def test_every_tip_of_w_takes_a_drag(explorer, panel, tip):
+    original = explorer.set(step=2).data
+    drag(explorer, tip, np.add(tip, (0.5, -1)), panel)
+    start = (2.2, 0.9) if tip == (2.2, 0.9) else (1.48, 1.34)
+    assert_allclose(
+        (explorer.values["w1"], explorer.values["w2"]), np.add(start, (0.5, -1)), atol=0.03
+    )
+    assert explorer.data is original and explorer.values["step"] == 1

@@ -8,6 +8,7 @@ from kddlib.author import (
     BEST,
     CHANGE,
     DASHED,
+    DOTTED,
     GHOST,
     MODEL,
     POINT,
@@ -99,12 +100,15 @@ def parabola(scene: Scene, slope: AnyFunction, eta: float, step: int, start: flo
     bowl.markers(visited[:-1], "dot", GHOST, 3.5)
     ends = 0.16 * across.span * np.array([-1, 1])
     bowl.line(visited[-1] + np.column_stack([ends, steepness * ends]), CHANGE, 3)
+    after = w - eta * steepness
+    bowl.arrow(visited[-1], (after, visited[-1, 1]), MODEL, 1.5)
+    bowl.line([(after, visited[-1, 1]), (after, loss(after))], MODEL, 1.5, DOTTED)
+    bowl.markers((after, loss(after)), "ring", MODEL, 5, 1.5)
     bowl.markers(visited[-1], "dot", MODEL, 6)
 
     scene.formula(
         f"step {step}:  w = {num(w)}     L = {num(visited[-1, 1])}     slope = {num(steepness)}"
     )
-    after = w - eta * steepness
     relation = equals(after, lambda w, slope: w - eta * slope, w, steepness)
     scene.formula(f"next:  w ← {num(w)} − {eta:g} · {factor(steepness)} {relation} {num(after)}")
     limits = gradients.tolerance(np.column_stack([x, x]), y.std() or 1)[:1]

@@ -67,7 +67,7 @@ def sigmoid_curve(scene: Scene, sigmoid: AnyFunction, w: float, b: float, x: flo
     plot.markers((x, p), "dot", CHANGE, 7)
     odds = num(np.exp(z)) if abs(z) < 700 else f"e^{factor(z)}"
     fault = _fault(sigmoid, np.append(z, w * np.linspace(plot.x.low, plot.x.high, 9) + b))
-    reading = f"your function gives {num(p)}" if fault else f"p = σ(z) = {_probability(p, z)}"
+    reading = f"your function gives {num(p)}" if fault else f"p = σ(z) = {probability(p)}"
     relation = equals(z, lambda x: float(exact(w).replace("−", "-")) * x + b, x)
     scene.formula(
         f"z = {exact(w)} · {factor(x)} {'−' if b < 0 else '+'} {exact(abs(b))} {relation} {num(z)}"
@@ -79,13 +79,8 @@ def sigmoid_curve(scene: Scene, sigmoid: AnyFunction, w: float, b: float, x: flo
         scene.note("There are no points; the curve needs none.")
     scene.description = (
         f"A sigmoid with w = {num(w)}, b = {num(b)}. At x = {num(x)} the score is {num(z)}, the "
-        f"odds are {odds} and {reading if fault else 'the probability is ' + _probability(p, z)}."
+        f"odds are {odds} and {reading if fault else 'the probability is ' + probability(p)}."
     )
-
-
-def _probability(p: float, z: float) -> str:
-    """A sigmoid never reaches 0 or 1, though it rounds to them."""
-    return probability(p) if 0 < p < 1 else f"{'1 − ' * int(p)}e^{factor(-abs(z))}"
 
 
 def _fault(sigmoid: AnyFunction, z: Array) -> str:
