@@ -61,14 +61,15 @@ class Arrangement:
         """A written answer is its own cell, and whatever else the student wrote around it."""
         written = {c.name: c for c in self._given if c.is_answer and c.earns_points}
         texts: dict[str, list[str]] = {name: [] for name in written}
-        elsewhere, owner = [], ""
+        # Notes from elsewhere stand in for an answer that is blank, but no reworded question does.
+        elsewhere, owner, given_ids = [], "", {cell.id for cell in self._given if cell.id}
         for cell, place in placed:
             text = cell.source
             if place is not None:
                 owner, text = self._question_at(place), _added(text, self._given[place])
             if owner in written:
                 texts[owner].append(text)
-            elif cell.kind != "code":
+            elif cell.kind != "code" and (place is not None or cell.id not in given_ids):
                 elsewhere.append(text)
         for name, stub in written.items():
             self.answers[name] = _joined(texts[name], stub) or _joined(elsewhere, stub)

@@ -113,7 +113,7 @@ class Assessor:
         stubs = [cell for cell in self.given if cell.name == question.answer and cell.is_answer]
         later = [cell for cell, _ in ran[at:] if cell.name in ("", question.answer)]
         if any(cell.defines(variable_of(stub)) for stub in stubs for cell in later):
-            yield Notice("an answer stands below its check, where it does not count.")
+            yield Notice("the answer is set again below its check, where it does not count.")
         if test.error == "WrongID":
             yield Notice("the student ID in the notebook is not the sender's.", test.message)
         elif test.error == NOT_RUN:

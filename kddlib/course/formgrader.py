@@ -27,7 +27,11 @@ def write_graded(assessor: Assessor, student: str, result: Result, ran: Ran) -> 
         cells.append(shown)
     metadata = read_json(master.path)["metadata"]
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    write_json(master.place("autograded", student), notebook)
+    path = master.place("autograded", student)
+    if path.exists():
+        # nbgrader leaves its own copies read-only, and Windows will not replace such a file.
+        path.chmod(0o644)
+    write_json(path, notebook)
 
 
 def _is_written_answer(cell: Cell) -> bool:

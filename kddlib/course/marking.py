@@ -63,7 +63,7 @@ class MarkingSheet:
             [mark] = [mark for mark in one.marks if mark.question == self.question]
             points, comment = mark.entry.mark, _plain(mark.entry.comment)
             waiting += [one.student] if mark.waiting else []
-            if mark.waiting or points is not None or comment:
+            if mark.waiting or comment or (points, mark.earlier) != (None, None):
                 code = "-".join([_answer_code(one.student, mark), *_entry_codes(points, comment)])
                 cells = [one.student, mark.outcome.answer, _shown(points), comment]
                 rows.append([*map(as_text, cells), _shown(mark.earlier), code])

@@ -47,7 +47,7 @@ def class_summary(graded: list[Graded]) -> Iterator[str]:
     missed = Counter(mark.question.title for mark in marks if mark.points < mark.question.points)
     slips = Counter((m.question.title, name) for m in marks for name in m.outcome.slips)
     if missed:
-        yield f"Questions on which most of the {len(graded)} students lost points:"
+        yield f"Questions missed most, among {len(graded)} students:"
         yield from (f"{count:5}  {title}" for title, count in missed.most_common(MOST_SHOWN))
     if slips:
         yield "Mistakes made most:"

@@ -43,7 +43,7 @@ CLASS = {
     "toolow": (
         lambda nb: nb.add("loss_test", nb.source("loss")).set(loss="loss = ..."),
         15,
-        ["1c loss: an answer stands below its check"],
+        ["1c loss: the answer is set again below its check"],
     ),
     "typo": (
         lambda nb: nb.set(loss="loss = (3"),
@@ -66,6 +66,8 @@ CLASS = {
         ["a cell crashed Python, and was left out. It begins 'import os"],
     ),
     "quits": (lambda nb: nb.add("line_test", "input()").add("setup", "exit()"), 17, []),
+    "attop": (lambda nb: nb.add("cell-1", "At the top.", "markdown"), 17, []),
+    "reworded": (lambda nb: nb.set(**{"cell-18": "An older wording."}), 17, []),
     "below": (lambda nb: nb.add("explanation", "In a new cell.", "markdown"), 17, []),
     "atend": (lambda nb: nb.add("cell-33", "# In a code cell."), 17, []),
     "inquestion": (
@@ -109,13 +111,14 @@ def test_the_wrong_copy_is_named(graded):
 def test_a_written_answer_reaches_the_marker_wherever_it_was_written(graded):
     assert graded.answers() == {
         "atend": "# In a code cell.",
+        "attop": "At the top.",
         "below": "In a new cell.",
         "dollars": f"'{DOLLARS}",
         "inquestion": "In the question.",
         "noids": "Size.",
         "replaced": "Anew.",
     }
-    assert "for 6: atend, below, dollars, inquestion, noids, replaced" in graded.report
+    assert "for 7: atend, attop, below, dollars, inquestion, noids, replaced" in graded.report
 
 
 def test_formgrader_shows_a_written_answer_as_it_was_typed(graded):
@@ -135,7 +138,7 @@ def test_nbgrader_reads_the_same_marks(graded):
 
 
 def test_the_report_shows_what_the_class_met_most(graded):
-    assert re.search(r"lost points:\n +22  4 explanation\n +10  1c loss\n", graded.report)
+    assert re.search(r"among 30 students:\n +23  4 explanation\n +10  1c loss\n", graded.report)
     assert "    1  2b descend: The update seems to be flipped." in graded.report
     header, *rows = graded.table(f"marks/{LINEAR}.csv")
     assert header[5] == "2b descend (4)"
