@@ -17,7 +17,7 @@ from kddlib.course.files import digest, is_hidden, write
 from kddlib.course.master import Master, recognise
 from kddlib.course.notebook import LARGEST_MB, cells_if_any, setting
 from kddlib.course.roster import Roster, Student
-from kddlib.course.submissions import Receipt, Work, in_natural_order, read_receipts, write_receipts
+from kddlib.course.submissions import Receipt, Work, read_receipts, write_receipts
 from kddlib.homework.problem import canonical
 
 MOST_FILES = 10_000
@@ -125,7 +125,9 @@ def _why_skipped(info: zipfile.ZipInfo) -> str:
 def _rank(entry: Entry, master: Master) -> tuple[bool, bool, list[int]]:
     """Of a student's files, this homework's notebook counts, and of those the last one made."""
     is_notebook = ".ipynb" in entry.path.casefold()
-    return master.name in entry.homeworks, is_notebook, in_natural_order(entry.path)
+    # Canvas numbers attachments as they come, and a browser its downloads.
+    numbers = [int(digits) for digits in re.findall("[0-9]{1,20}", entry.path)]
+    return master.name in entry.homeworks, is_notebook, numbers
 
 
 def _folder(student: Student, typed: str, known: dict[str, str], filed: dict[str, Work]) -> str:

@@ -57,9 +57,10 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table:
     except UnicodeDecodeError:
         raise CourseError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    for separator in ",;\t":
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
-        for start, header in enumerate(rows):
+    readings = [list(csv.reader(io.StringIO(text, newline=""), delimiter=one)) for one in ",;\t"]
+    # The first header counts: split at the wrong separator, a later row may look like one.
+    for start, headers in enumerate(zip(*readings, strict=False)):
+        for rows, header in zip(readings, headers, strict=True):
             if is_header([cell.strip().casefold() for cell in header]):
                 filled = [row for row in rows[start:] if "".join(row).strip()]
                 return [row + [""] * (len(header) - len(row)) for row in filled]

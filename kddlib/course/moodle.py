@@ -44,9 +44,7 @@ class Moodle(Roster):
         # A team's folder has the team's number, which may also be some participant's.
         for name, participant in FILE.findall(path)[:1]:
             for student in self.students:
-                anonymous = _letters(name) == _letters(student.row[0])
-                named = _letters(name).endswith(_letters(student.name) or _letters(name) + "?")
-                if participant == student.number and (named or anonymous or name == student.name):
+                if participant == student.number and _may_name(name, student):
                     return student
         return None
 
@@ -81,6 +79,14 @@ def _grade_column(columns: list[tuple[str, ...]]) -> int:
     raise CourseError("The worksheet has no numeric maximum grade. Grade in points, not a scale.")
 
 
-def _letters(name: str) -> str:
-    """A name's plain letters, which survive any archive's encoding."""
-    return re.sub("[^a-z]", "", unicodedata.normalize("NFC", name).lower())
+def _may_name(name: str, student: Student) -> bool:
+    """Whether this is the student's name, give or take a word, or Moodle's word for anyone."""
+    theirs, listed = _words(name), _words(student.name)
+    alike = bool(theirs and listed) and (theirs <= listed or listed <= theirs)
+    return alike or name == student.name or theirs == _words(student.row[0])
+
+
+def _words(name: str) -> set[str]:
+    """A name's words in their plain letters, which survive any archive's encoding."""
+    words = re.split("[ _-]", unicodedata.normalize("NFC", name).lower())
+    return {re.sub("[^a-z]", "", word) for word in words} - {""}

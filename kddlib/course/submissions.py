@@ -40,15 +40,26 @@ def write_receipts(master: Master, receipts: dict[str, Receipt]) -> None:
 class Work:
     """All that one student handed in for one homework."""
 
-    root: Path
+    master: Master
     paths: list[Path]
     receipt: Receipt
 
     @cached_property
     def notebooks(self) -> list[Path]:
-        """The files that could be the notebook, the newest last. A browser may add an ending."""
+        """The files that could be the notebook, the one that counts last."""
         likely = [path for path in self.paths if ".ipynb" in path.name.casefold()] or self.paths
-        return sorted(likely, key=lambda path: (path.stat().st_mtime, in_natural_order(path.name)))
+        return sorted(likely, key=self._rank) if len(likely) > 1 else likely
+
+    def _rank(self, path: Path) -> tuple[bool, bool, list[int], float]:
+        """Copying a folder resets its files' times, so a browser's `NAME (2)` says more."""
+        named = path.name.casefold().startswith(self.master.path.stem.casefold())
+        fits = self.master.likeness(cells_if_any(path.read_bytes())) > 0
+        copy = [int(digits) for digits in re.findall(r"\(([0-9]+)\)", path.name)]
+        return named, fits, copy, path.stat().st_mtime
+
+    @property
+    def root(self) -> Path:
+        return self.master.course / "submitted"
 
     @property
     def path(self) -> Path:
@@ -89,7 +100,7 @@ class Work:
         if others:
             graded, *rest = (str(path.relative_to(self.root)) for path in [self.path, *others])
             detail = f"Graded {graded}, not {', '.join(rest)}. Remove the one that must not count."
-            notices.append(Notice("there are several notebooks, and the newest counts.", detail))
+            notices.append(Notice("there are several notebooks, and only one counts.", detail))
         return notices
 
 
@@ -106,16 +117,11 @@ def find_work(masters: dict[str, Master]) -> tuple[dict[str, dict[str, Work]], l
         student, master = canonical(folder), _homework_of(path, below, masters)
         if student and master:
             receipt = receipts[master.name].get(student, Receipt())
-            work[master.name].setdefault(student, Work(root, [], receipt)).paths.append(path)
+            work[master.name].setdefault(student, Work(master, [], receipt)).paths.append(path)
         else:
             place = path.relative_to(root.parent)
             strays.append(f"{place}: not graded. Put it in submitted/ID/NAME/.")
     return work, strays
-
-
-def in_natural_order(name: str) -> list[int]:
-    """Sorts `hw.ipynb` before `hw (2).ipynb`, and that before `hw (10).ipynb`."""
-    return [int(digits) for digits in re.findall(r"[0-9]+", name)]
 
 
 def _homework_of(path: Path, below: list[str], masters: dict[str, Master]) -> Master | None:

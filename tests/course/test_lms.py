@@ -177,6 +177,32 @@ def test_canvas_matches_by_id_and_guesses_nothing(read, file, sender):
     assert (found and found.number) == sender
 
 
+@pytest.mark.parametrize(
+    ("folder", "sender"),
+    [
+        ("Student O'Ñe_7", "7"),
+        ("OÑe Student_7", "7"),
+        ("Student O├æe_7", "7"),
+        ("Team A-Student OÑe_7", "7"),
+        ("Participant_7", "7"),
+        ("Team A_7", None),
+        ("Student OÑe_8", None),
+    ],
+)
+def test_moodle_matches_by_number_where_the_name_agrees(read, folder, sender):
+    roster = read([MOODLE_HEADER, moodle_row(7, "Student O'Ñe", "s1001")])
+    found = roster.sender(f"{folder}_assignsubmission_file/hw.ipynb")
+    assert (found and found.number) == sender
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_worksheet_keeps_its_cells_whatever_its_separator(course, separator):
+    rows = [MOODLE_HEADER, moodle_row(7, " Student One", "007", text='a, b, c; "d",\r\ne, f')]
+    path = course.path / course.save_table("roster.csv", rows, delimiter=separator)
+    roster = lms.read_roster(path, find_masters(course.path)[LINEAR], None)
+    assert roster.upload({roster.students[0]: ""}) == rows
+
+
 def test_canvas_asks_for_the_column_unless_it_is_plain(read):
     rows = canvas_roster(*STUDENTS)
     rows[0][5:7] = "Homework 10 (76)", "Linear Regression (77)"

@@ -236,14 +236,15 @@ def test_a_notebook_that_keeps_crashing_is_given_up(course):
 
 
 def test_one_student_may_have_two_folders_and_any_file_name(course):
+    second = course.hand_in("s1001", course.solved("s1001"), file=f"{LINEAR} (1).ipynb")
+    os.utime(second, (0, 0))
     old = course.hand_in("S1001", course.blank())
-    os.utime(old, (0, 0))
-    course.hand_in("s1001", course.solved("s1001"), file=f"{LINEAR} (1).ipynb")
+    course.hand_in("s1001", b'{"cells": []}', file="Untitled (7).ipynb")
     course.hand_in("s1002", course.solved("s1002"), name=".", file="final.ipynb.txt")
     course.hand_in("s1003", b"%PDF", name="essay", file="essay.pdf")
     report = course.run("grade")
     assert course.scores() == {"s1001": 17, "s1002": 17}
-    assert "the newest counts" in lines_about("s1001", report)[0]
+    assert "only one counts" in lines_about("s1001", report)[0]
     assert "essay.pdf: not graded" in report
 
     (course.path / "submitted" / "s1002").rename(course.path / "submitted" / "S1002")
