@@ -42,7 +42,9 @@ def judge_function(question: Question, function: Any, cases: Inputs) -> list[Tri
     """Raise NotRight unless `function` is right in every case."""
     trials = [try_out(question, function, case) for case in cases]
     if all(_is_blank(trial.result) for trial in trials):
-        raise NotAttempted("The function returns nothing so far. Fill it in, and end with `return`.")
+        raise NotAttempted(
+            "The function returns nothing so far. Fill it in, and end with `return`."
+        )
     if any(trial.result is None for trial in trials):
         raise NotRight("Your function sometimes returns nothing. End every path with `return`.")
 
