@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import importlib.metadata
 import json
 import os
 import shutil
@@ -88,7 +89,7 @@ def _prepare(work: Path, pages: list[Page], data: list[Path]) -> None:
     for path in data:
         # Where a notebook in the same folder, or in one above it, looks for the file.
         names = [Path(os.path.relpath(path, page.path.parent)) for page in pages]
-        for name in {path.name, *(name for name in names if ".." not in name.parts)}:
+        for name in {Path(path.name), *(name for name in names if ".." not in name.parts)}:
             (work / "data" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, work / "data" / name)
     job = [{"name": str(page.path), "cells": page.cells} for page in pages]
@@ -132,6 +133,15 @@ def _setup(page: Page, python: dict[str, Any]) -> dict[str, Any]:
 def _licences(cache: Path) -> str:
     sets = HERE.parent / "data/sets"
     credits = sorted(path for path in sets.iterdir() if path.is_file() and path.suffix != ".csv")
-    notices = [(f"Bundled data: {path.name}", path.read_text(encoding="utf-8")) for path in credits]
+    notices = [("kddlib", _own_licence())]
+    notices += [(f"Bundled data: {path.name}", path.read_text("utf-8")) for path in credits]
     notices += parts.notices(cache)
     return "\ufeff" + "".join(f"======== {title} ========\n\n{text}\n\n" for title, text in notices)
+
+
+def _own_licence() -> str:
+    """Beside the package in a clone; in its metadata when installed from a wheel."""
+    in_clone = HERE.parents[1] / "LICENSE"
+    if in_clone.with_name("pyproject.toml").exists() and in_clone.exists():
+        return in_clone.read_text(encoding="utf-8")
+    return importlib.metadata.distribution("kddlib").read_text("licenses/LICENSE") or ""

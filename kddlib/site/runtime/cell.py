@@ -105,12 +105,16 @@ class Run:
                 self.bound[name] = value
 
     def _note_inputs(self, tree: ast.Module) -> None:
-        own = {name for statement in tree.body for name in _assigned(statement)}
-        self._reads = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - own
+        # Compiling finds what parsing does not, such as a stray `return`, with its true line.
+        outermost = compile(tree, self.file, "exec").co_names
+        own: set[str] = set()
+        for statement in tree.body:
+            self._reads |= set(_globals_read(_symbols(statement))) - own
+            own.update(_assigned(statement))
         callees = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
         self._calls = {callee.id for callee in callees if isinstance(callee, ast.Name)}
         # This leaves out calls inside a lambda or a def, which are made later.
-        self._calls &= set(compile(tree, self.file, "exec").co_names)
+        self._calls &= set(outermost)
         self._inputs = self._fingerprints()
 
     def _fingerprints(self) -> Names:
@@ -141,8 +145,20 @@ class Run:
         return {"text": "\n".join(lines), "line": own_line}
 
 
+def _symbols(statement: ast.stmt) -> symtable.SymbolTable:
+    return symtable.symtable(ast.unparse(statement), "", "exec")
+
+
+def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:
+    for symbol in scope.get_symbols():
+        if symbol.is_referenced() and symbol.is_global():
+            yield symbol.get_name()
+    for inner in scope.get_children():
+        yield from _globals_read(inner)
+
+
 def _assigned(statement: ast.stmt) -> Iterator[str]:
-    for symbol in symtable.symtable(ast.unparse(statement), "", "exec").get_symbols():
+    for symbol in _symbols(statement).get_symbols():
         if symbol.is_assigned() or symbol.is_imported():
             yield symbol.get_name()
 

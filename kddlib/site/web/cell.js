@@ -1,6 +1,6 @@
 // One cell that a visitor can change: its editor, its buttons and what it shows.
 import { createEditor } from "prism-code-editor";
-import { defaultKeymap, editHistory, editorCommands } from "prism-code-editor/commands";
+import { addEditorHotkey, defaultKeymap, editHistory, editorCommands } from "prism-code-editor/commands";
 import "prism-code-editor/languages/python";
 import "prism-code-editor/prism/languages/python";
 import { Figure } from "./figure.js";
@@ -16,6 +16,7 @@ export class Cell {
   ranAt = 0;
   /** The lesson's text when the edit was made. A spare cell has none. */
   editedFrom;
+  stoppedHere = false;
   #discarded = null;
   #quiet = false;
 
@@ -56,6 +57,7 @@ export class Cell {
   update() {
     const remarks = [
       this.given.remark,
+      this.stoppedHere && "Python was stopped in this cell.",
       this.isEdited && this.editedFrom !== this.given.source
         ? "This cell has changed since you edited it. Reset shows the new one."
         : "",
@@ -117,11 +119,14 @@ export class Cell {
     const { textarea } = this.editor;
     textarea.ariaLabel = isCode ? "Python code. Shift+Enter runs it; Escape leaves." : "Your answer";
     textarea.spellcheck = !isCode;
+    textarea.readOnly = given.locked;
     if (isCode) {
-      const run = () => (this.runButton.click(), true);
-      const leave = () => (this.runButton.focus(), true);
-      const keys = { ...defaultKeymap, "Shift+Enter": run, "Mod+Enter": run, Escape: leave };
-      this.editor.addExtensions(editorCommands(keys, []));
+      this.editor.addExtensions(editorCommands(defaultKeymap, []));
+      const keys = { "Shift+Enter": "click", "Mod+Enter": "click", Escape: "focus" };
+      for (const [key, action] of Object.entries(keys)) {
+        // Precedence 0 comes before the editor's own keys, and `true` stops them.
+        addEditorHotkey(this.editor, key, () => this.runButton[action]() ?? true, 0);
+      }
     }
     this.editor.on("update", () => {
       if (this.#quiet) return;

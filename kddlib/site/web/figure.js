@@ -37,8 +37,9 @@ export class Figure {
   /** Python has a new object under this figure's key. */
   async connect() {
     if (!this.view) this.mount(await this.python.call("opening", this.key));
-    if (this.wanted) await this.#restore(this.wanted);
-    this.wanted = null;
+    const { wanted } = this;
+    if (wanted !== null) await this.#restore(wanted);
+    if (this.wanted === wanted) this.wanted = null;
     this.#connected = true;
     this.view.refresh();
   }
@@ -78,7 +79,7 @@ export class Figure {
     const frame = () => {
       const height = Math.ceil(this.stage.offsetHeight) + 90;
       const attributes = { src: link({ embed: 1 }), title: document.title, width: "100%", height };
-      return make("iframe", { ...attributes, style: "border: 0" }).outerHTML;
+      return make("iframe", { ...attributes, loading: "lazy", style: "border: 0" }).outerHTML;
     };
     const links = button("Copy link", () => this.#copy(link()));
     const frames = button("Copy <iframe>", () => this.#copy(frame()));

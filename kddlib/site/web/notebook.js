@@ -48,9 +48,11 @@ export class Notebook {
     if (!this.python.running) this.start();
     if (!this.python.running) return say("Python is not running here, so code cannot be run.");
     const texts = new Map(cells.map((cell) => [cell, cell.text]));
+    for (const cell of cells) cell.element.ariaBusy = true;
+    const finish = () => cells.forEach((cell) => (cell.element.ariaBusy = null));
     return this.enqueue(async () => {
-      for (const [cell, text] of texts) {
-        cell.running = text;
+      for (const cell of this.cells) {
+        Object.assign(cell, { running: texts.get(cell) ?? cell.running, stoppedHere: false });
         cell.update();
       }
       const [first] = cells;
@@ -65,7 +67,7 @@ export class Notebook {
         Object.assign(cell, { ran: text, ranAt: Date.now() });
         this.store.save(cell);
       }
-    });
+    }).finally(finish);
   }
 
   /** Do a task after the earlier ones, unless Python is restarted first. */
@@ -125,6 +127,8 @@ export class Notebook {
         this.store.save(cell);
       }
     }
+    if (this.#executing) this.#executing.stoppedHere = true;
+    this.#executing = null;
     const kept = " Your edit is kept, but set aside until you run it again.";
     say(words + (suspects.length ? kept : ""));
     if (suspects.length || evenIfNoEdit) this.start();

@@ -26,6 +26,8 @@ if (embedded) {
   // A course page shows the lesson's own code, whatever this visitor has done to it elsewhere.
   const last = notebook.cells.findIndex((cell) => cell.figures.has(link().get("figure")));
   notebook.cells.length = last + 1;
+  const whole = { href: location.pathname, target: "_blank", textContent: document.title };
+  Object.assign(document.querySelector(".home"), whole);
 } else {
   notebook.store.open();
 }

@@ -34,7 +34,11 @@ export class Python {
     }
     const { root, python: files } = this.setup;
     showStatus("Loading Python…", { progress: 0 });
-    this.#worker = new Worker(`${root}python/${files["worker.js"].url}`, { type: "module" });
+    try {
+      this.#worker = new Worker(`${root}python/${files["worker.js"].url}`, { type: "module" });
+    } catch (error) {
+      return this.#fail(error.message);
+    }
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => this.#fail(event.message ?? "worker.js could not be loaded");
     this.#worker.postMessage({ files });

@@ -59,12 +59,12 @@ export class Store {
   }
 
   /** The cells that a record could belong to, best first. A rebuilt site may have changed them. */
-  #homes({ id, editedFrom, type }) {
+  #homes({ id, editedFrom, type, after }) {
     const free = this.notebook.cells.filter(
       (cell) => !this.#records.has(cell) && !cell.given.locked && cell.given.type === type,
     );
     const named = free.filter((cell) => cell.id === id);
-    const unchanged = (cell) => !cell.isSpare && cell.given.source === editedFrom;
+    const unchanged = (cell) => !after && !cell.isSpare && cell.given.source === editedFrom;
     return { exact: [...named, ...free].filter(unchanged), named };
   }
 

@@ -1,0 +1,72 @@
+"""One site, built once outside the checkout, and served as plainly as a host can."""
+
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+
+from tests.browser.conftest import axe, browser  # noqa: F401
+from tests.browser.lab import missing
+from tests.site.notebooks import write_every_explorer, write_own, write_talk
+from tests.site.visitor import Visit
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        """Each /NAME/term/ is another course with the same files."""
+        return super().translate_path(path.partition("/term")[2])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    if not shutil.which("npm"):
+        missing("npm is not on PATH, and the site is built with it.")
+    home = tmp_path_factory.mktemp("lecturer")
+    files = [write(home).name for write in (write_own, write_talk, write_every_explorer)]
+    files.append("prices.csv")
+    command = [sys.executable, "-m", "kddlib.site", *files, "--with-lessons", "--out", "site"]
+    built = subprocess.run(command, cwd=home, capture_output=True, text=True)
+    assert built.returncode == 0, built.stderr
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=home / "site")) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        host = f"http://127.0.0.1:{server.server_port}"
+        url = f"{host}/course/term/"
+        yield SimpleNamespace(
+            home=home, folder=home / "site", host=host, url=url, complaints=built.stderr
+        )
+        server.shutdown()
+
+
+@pytest.fixture
+def visit(site, browser):  # noqa: F811
+    """Open a page of the site as a new visitor, or in another tab of `beside`'s browser."""
+    visits = []
+    with ExitStack() as stack:
+
+        def visit(address, beside=None, size=(1280, 720), before=None, **options):
+            viewport = {"width": size[0], "height": size[1]}
+            context = beside.page.context if beside else None
+            context = context or stack.enter_context(
+                browser.new_context(viewport=viewport, **options)
+            )
+            visits.append(Visit(context.new_page()))
+            if before:
+                before(visits[-1].page)
+            visits[-1].page.goto(address if ":" in address[:6] else site.url + address)
+            return visits[-1]
+
+        yield visit
+    for each in visits:
+        assert each.errors == []
+        assert [
+            url for url in each.requests if url.startswith("http") and site.host not in url
+        ] == []

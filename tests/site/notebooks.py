@@ -1,0 +1,94 @@
+"""A lecturer's own notebooks, as the tests publish them beside the lessons."""
+
+import inspect
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+
+import kddlib as kdd
+
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
+)
+RULE = """def update(w, x, y, eta):
+    y_hat = 1 if w @ x > 0 else 0
+    return w + eta * (y - y_hat) * x"""
+OPENING = "eta=0.4, step=0, show=['eta', 'step']"
+FLIPPED = RULE.replace("w + eta", "w - eta")
+PROSE = r"""# My $\eta$ notes
+
+It costs \$5, `$a_1$` is code, and $a_1 * b_1 * c$ is a formula. `</script><!--<script>`
+
+## A section
+
+$$\sum_i x_i$$
+
+<details><summary>When $w = 0$</summary>
+
+Folded *words*.
+
+</details>
+
+[the lesson](02_perceptron.ipynb), [a lost file](gone.md), ![far](https://example.invalid/a.png)
+![near](attachment:dot.png)"""
+
+
+def text(name, source, role=None, **more):
+    metadata = {"slideshow": {"slide_type": role}} if role else {}
+    return new_markdown_cell(source, id=name, metadata=metadata, **more)
+
+
+def code(name, source, role=None, **more):
+    metadata = {"slideshow": {"slide_type": role}} if role else {}
+    return new_code_cell(source, id=name, metadata=metadata, **more)
+
+
+def write(path, *cells):
+    nbformat.write(nbformat.v4.new_notebook(cells=list(cells)), path)
+    return path
+
+
+def write_own(folder):
+    (folder / "prices.csv").write_text("area,price\n1,4\n3,10\n5,14\n7,16\n")
+    picture = new_output("display_data", {"image/png": PIXEL})
+    return write(
+        folder / "own.ipynb",
+        text("prose", PROSE, attachments={"dot.png": {"image/png": PIXEL}}),
+        code("setup", "%matplotlib inline\nimport matplotlib.pyplot as plt\nimport kddlib as kdd"),
+        code("rule", RULE),
+        code("use", "import numpy as np\nprint(update(np.zeros(2), np.ones(2), 1, 2))"),
+        code("turn", "kdd.explore.rotation(rule=update, step=1)"),
+        code("rate", "rate = 0.4"),
+        code("rated", "kdd.explore.rotation(eta=rate)"),
+        code("plot", "plt.plot([1, 2])", outputs=[picture]),
+        code("file", "print(open('prices.csv').read().split()[-1])"),
+        code("chooser", 'kdd.explore.own_data("linear")'),
+    )
+
+
+def write_talk(folder):
+    return write(
+        folder / "talk.ipynb",
+        code("setup", "import kddlib as kdd", "skip"),
+        text("title", "# A talk", "slide"),
+        text("remember", "Say hello.", "notes"),
+        text("question", "## Which way will $w$ turn?", "slide"),
+        code("rule", RULE, "-"),
+        code("first", f"figure = kdd.explore.rotation(update, {OPENING})\nfigure", "-"),
+        code("experiment", "figure.set(eta=1.0, step=1)", "fragment"),
+        text("answer", "Toward the point that it missed.", "fragment"),
+        text("again", "## To the end", "subslide"),
+        code("second", f"figure = kdd.explore.rotation({OPENING})\nfigure"),
+        code("play", "figure.play()", "fragment"),
+        text("end", "## The end", "slide"),
+    )
+
+
+def write_every_explorer(folder):
+    """Each explorer as it opens, and on seeded data if it has any."""
+    cells = [code("setup", "import kddlib as kdd")]
+    for name in sorted(set(kdd.explore.__all__) - {"own_data"}):
+        cells.append(code(name, f"kdd.explore.{name}()"))
+        if "seed" in inspect.signature(getattr(kdd.explore, name)).parameters:
+            cells.append(code(f"{name}-seeded", f"kdd.explore.{name}(seed=3)"))
+    return write(folder / "every.ipynb", *cells)

@@ -1,0 +1,180 @@
+import json
+import re
+import shutil
+import socket
+import subprocess
+import threading
+import time
+import urllib.request
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+
+from kddlib.__main__ import lessons_folder
+from kddlib.site import SiteError, folder, pages, parts
+from kddlib.site.__main__ import main, serve
+from tests.browser.lab import missing
+from tests.site.notebooks import code, text, write, write_talk
+
+HOMEWORK = sorted(lessons_folder().glob("homework/*.ipynb"))
+
+
+def refusal(*arguments):
+    with pytest.raises(SystemExit) as stop:
+        main([*map(str, arguments)])
+    return str(stop.value)
+
+
+def soup(site, address):
+    return BeautifulSoup((site.folder / address).read_text(encoding="utf-8"), "html.parser")
+
+
+def test_each_notebook_has_its_page_and_every_link_leads_somewhere(site):
+    expected = {f"{path.stem}.html" for path in lessons_folder().glob("*.ipynb")}
+    expected |= {f"homework/{path.stem}.html" for path in HOMEWORK}
+    expected |= {"lecture.html", "own.html", "talk.html", "talk-page.html", "licences.txt"}
+    assert expected <= {link["href"].removeprefix("./") for link in soup(site, "index.html")("a")}
+    for page in site.folder.rglob("*.html"):
+        html = soup(site, page)
+        for link in (link["href"] for link in html.select("a[href]")):
+            if not link.startswith(("https:", "#")):
+                assert (page.parent / link.partition("#")[0]).is_file(), (page, link)
+        assert not html.select(".katex-error"), page
+
+
+def test_no_cell_fails_in_the_browsers_python(site):
+    assert site.complaints == ""
+
+
+def test_the_site_holds_no_solution_or_path_of_the_builders_machine(site):
+    for page in site.folder.rglob("*.html"):
+        html = page.read_text(encoding="utf-8")
+        assert "BEGIN SOLUTION" not in html
+        assert str(site.folder.parent) not in html and str(lessons_folder()) not in html
+
+
+def test_markdown_is_read_as_jupyter_reads_it(site):
+    page = soup(site, "own.html")
+    prose = page.select_one("#cell-prose")
+    assert page.title.string == "My η notes"
+    assert "It costs $5" in prose.get_text() and prose.code.string == "$a_1$"
+    formulas = [tex.string for tex in prose.select("annotation")]
+    assert formulas == [r"\eta", "a_1 * b_1 * c", r"\sum_i x_i", "w = 0"]
+    assert [link["href"] for link in prose("a")] == [
+        "./02_perceptron.html",
+        "https://example.invalid/a.png",
+    ]
+    assert prose.img["src"].startswith("data:image/png")
+
+
+def test_notes_are_in_the_deck_and_not_on_its_page(site):
+    assert "Say hello." in soup(site, "talk.html").select_one("aside.notes").get_text()
+    assert "Say hello." not in soup(site, "talk-page.html").main.get_text()
+
+
+def test_the_licences_cover_the_parts_and_the_data(site):
+    licences = (site.folder / "licences.txt").read_text(encoding="utf-8")
+    for words in ["Mozilla Public", "PYTHON SOFTWARE", "NumPy Developers", "Khan Academy", "Hakim"]:
+        assert words in licences
+    assert "Open Font License" in licences and "De Cock" in licences
+    assert "the kddlib authors" in licences
+
+
+def test_masters_are_refused(tmp_path):
+    masters = sorted(lessons_folder().glob("homework/source/*/*.ipynb"))
+    assert masters
+    for master in masters:
+        assert "holds solutions" in refusal(master, "--out", tmp_path / "site")
+    assert not (tmp_path / "site").exists()
+
+
+def test_a_student_copy_with_an_answer_filled_in_is_refused(tmp_path):
+    notebook = nbformat.read(HOMEWORK[0], as_version=4)
+    answers = [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("solution")]
+    answers[1].source = "slope = 2"
+    nbformat.write(notebook, tmp_path / "done.ipynb")
+    assert "holds solutions" in refusal(tmp_path / "done.ipynb", "--out", tmp_path / "site")
+
+
+def test_a_terms_copy_replaces_the_bundled_one(tmp_path):
+    copy = shutil.copy(HOMEWORK[0], tmp_path / HOMEWORK[0].name)
+    site = {page.address: page.path for page in pages.plan([copy], with_lessons=True)}
+    assert site[f"homework/{copy.stem}.html"] == copy
+    assert site[f"homework/{HOMEWORK[1].stem}.html"] == HOMEWORK[1]
+
+
+def test_slides_start_where_the_metadata_says(tmp_path):
+    _, page, deck = pages.plan([write_talk(tmp_path)], with_lessons=False)
+    assert (page.address, deck.address) == ("talk-page.html", "talk.html")
+    assert [slide[0]["id"] for slide in deck.slides()] == ["setup", "question", "again", "end"]
+
+
+def test_cells_without_ids_get_the_same_ones_in_every_build(tmp_path):
+    path = write(tmp_path / "old.ipynb", code("a", "1"), code("b", "1"), text("c", "words"))
+    old = json.loads(path.read_text()) | {"nbformat_minor": 2}
+    for cell in old["cells"]:
+        del cell["id"]
+    path.write_text(json.dumps(old))
+    first, second = ([c["id"] for c in pages.plan([path], False)[1].cells] for _ in range(2))
+    assert first == second and len(set(first)) == 3
+
+
+@pytest.mark.parametrize("content", ["", "[]", "{}", '{"nbformat": 4}', "\udcff"])
+def test_a_file_that_is_no_notebook_gets_a_sentence(tmp_path, content):
+    (tmp_path / "bad.ipynb").write_text(content, errors="surrogateescape")
+    assert "does not open" in refusal(tmp_path / "bad.ipynb", "--out", tmp_path / "site")
+
+
+def test_two_notebooks_cannot_share_a_page(tmp_path):
+    path = write(tmp_path / "index.ipynb", code("a", "1"))
+    assert "Two pages would be called index.html" in refusal(path, "--out", tmp_path / "site")
+
+
+def test_without_npm_one_line_says_so(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    message = refusal("--out", tmp_path / "site")
+    assert "npm" in message and "\n" not in message
+
+
+def test_a_second_build_fetches_nothing(site, monkeypatch):
+    monkeypatch.setattr(parts, "run", lambda *_: pytest.fail("It asked a registry."))
+    assert (parts.fetch() / "node_modules/pyodide").is_dir()
+
+
+def test_a_rebuild_removes_only_what_the_builder_wrote(tmp_path):
+    folder.write(tmp_path, {"old.html": b"1", "changed.html": b"1", "index.html": b"1"})
+    (tmp_path / "CNAME").write_text("mine")
+    (tmp_path / "changed.html").write_text("mine")
+    folder.write(tmp_path, {"index.html": b"2"})
+    left = {path.name: path.read_text() for path in tmp_path.glob("[!.]*")}
+    assert left == {"CNAME": "mine", "changed.html": "mine", "index.html": "2"}
+
+
+def test_someone_elses_file_is_not_replaced(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(SiteError, match="index.html"):
+        folder.write(tmp_path, {"a.html": b"1", "index.html": b"1"})
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_serve_uses_loopback_and_names_a_busy_port(tmp_path, capsys):
+    (tmp_path / "index.html").write_text("hello")
+    threading.Thread(target=serve, args=(tmp_path, 0), daemon=True).start()
+    printed = ""
+    for _ in range(200):
+        if found := re.search(
+            r"http://127.0.0.1:\d+/", printed := printed + capsys.readouterr().out
+        ):
+            break
+        time.sleep(0.05)
+    with urllib.request.urlopen(found[0]) as reply:
+        assert reply.read() == b"hello"
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SiteError, match="--port"):
+        serve(tmp_path, taken.getsockname()[1])
+
+
+def test_the_pages_workflow_passes_actionlint(request):
+    if not shutil.which("actionlint"):
+        missing("actionlint is not on PATH.")
+    subprocess.run(["actionlint"], cwd=request.config.rootpath, check=True)

@@ -1,0 +1,70 @@
+"""What a visitor does on a page, with real keys and a real pointer."""
+
+from playwright.sync_api import expect
+
+
+class Visit:
+    def __init__(self, page):
+        self.page, self.errors, self.requests = page, [], []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def ready(self):
+        """Wait until Python has run the page, and every figure answers."""
+        expect(self.page.locator("#status")).to_have_text("Python is ready", timeout=60_000)
+        expect(self.page.locator("figure:not(:has(.kdd-live))")).to_have_count(0, timeout=60_000)
+        return self
+
+    def cell(self, name):
+        return self.page.locator(f"#cell-{name}") if isinstance(name, str) else name
+
+    def editor(self, name):
+        return self.cell(name).locator("textarea")
+
+    def outputs(self, name):
+        return self.cell(name).locator(".outputs")
+
+    def formulas(self, name):
+        return self.cell(name).locator(".kdd-formulas")
+
+    def number(self, name, label):
+        return self.cell(name).get_by_label(f"{label}, as a number", exact=True)
+
+    def write(self, name, text):
+        self.editor(name).focus()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.insert_text(text)
+
+    def run(self, name, text):
+        self.write(name, text)
+        self.page.keyboard.press("Shift+Enter")
+
+    def press(self, label, name=None):
+        within = self.cell(name) if name else self.page
+        within.get_by_role("button", name=label, exact=True).click()
+
+    def saved_as_run(self, text):
+        """Wait until the page knows that `text` runs to its end."""
+        has = "text => Object.values(localStorage).some((r) => JSON.parse(r).ran === text)"
+        self.page.wait_for_function(has, arg=text)
+
+    def drag_a_point(self, name):
+        """Drag the first thing that the pointer can take hold of."""
+        pad = self.cell(name).locator(".kdd-pad")
+        pad.scroll_into_view_if_needed()
+        x, y = pad.evaluate(FIND_POINT)
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + 40, y + 30, steps=4)
+        self.page.mouse.up()
+
+
+FIND_POINT = """(pad) => {
+  const { left, top, right, bottom } = pad.getBoundingClientRect();
+  for (let clientX = left; clientX < right; clientX += 6) {
+    for (let clientY = top; clientY < bottom; clientY += 6) {
+      pad.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+      if (pad.style.cursor === "grab") return [clientX + 4, clientY + 2];
+    }
+  }
+}"""
