@@ -1,4 +1,4 @@
-"""The lessons as the tests read them."""
+"""The lessons and the lecture as the tests read them."""
 
 import contextlib
 import io
@@ -10,29 +10,54 @@ import nbformat
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+LECTURE = ROOT / "notebooks/lecture/lecture.ipynb"
+
+
+def cells_of(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+def is_explorer(cell):
+    return cell.source.startswith("kdd.explore.") and "own_data" not in cell.source
+
+
+def is_bridge(cell):
+    return cell.cell_type == "code" and "import ipywidgets" in cell.source
 
 
 class Lesson:
-    """A lesson's prose, the names that its cells define, and its explorer cells."""
+    """A lesson's prose, the names that its cells define, and its explorer cells.
 
-    def __init__(self, number):
-        self.cells = nbformat.read(LESSONS[number - 1], as_version=4).cells
+    `edit` is a student's change to the code, as (old text, new text). The matplotlib cell is left
+    out, as it is on a web page.
+    """
+
+    def __init__(self, number, edit=("", "")):
+        self.cells = cells_of(LESSONS[number - 1])
         self.prose = " ".join(cell.source for cell in self.cells if cell.cell_type == "markdown")
-        code = [cell.source for cell in self.cells if cell.cell_type == "code"]
+        code = [c.source for c in self.cells if c.cell_type == "code" and not is_bridge(c)]
+        assert any(edit[0] in source for source in code)
+        code = [source.replace(*edit) for source in code]
         self._explorers = [source for source in code if source.startswith("kdd.explore.")]
         self._names = {}
+        for source in code:
+            if source not in self._explorers:
+                self.run(source)
+
+    @property
+    def defined(self):
+        return SimpleNamespace(**self._names)
+
+    def run(self, source):
         with contextlib.redirect_stdout(io.StringIO()):
-            for source in code:
-                if source not in self._explorers:
-                    exec(source, self._names)
-        self.defined = SimpleNamespace(**self._names)
+            exec(source, self._names)
 
     def explorer(self, text):
         """A new explorer from the first cell that contains `text`."""
         return eval(next(source for source in self._explorers if text in source), self._names)
 
     def says(self, *phrases):
-        return all(phrase in self.prose for phrase in phrases)
+        return all(phrase.replace("-", "−") in self.prose.replace("-", "−") for phrase in phrases)
 
 
 lesson = cache(Lesson)

@@ -1,4 +1,4 @@
-"""Run the lessons and save their outputs: a still picture of each explorer, and no widgets."""
+"""Run the lessons and the lecture, and save their outputs: still pictures, and no widgets."""
 
 import sys
 
@@ -6,7 +6,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from kddlib.jupyter.output import WIDGET_VIEW
-from tests.notebooks.lessons import LESSONS
+from tests.notebooks.lessons import LECTURE, LESSONS
 
 
 def refresh(path):
@@ -21,6 +21,6 @@ def refresh(path):
 
 
 if __name__ == "__main__":
-    for lesson in sys.argv[1:] or LESSONS:
-        refresh(lesson)
-        print("Refreshed", lesson)
+    for path in sys.argv[1:] or [*LESSONS, LECTURE]:
+        refresh(path)
+        print("Refreshed", path)

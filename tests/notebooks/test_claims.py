@@ -1,71 +1,80 @@
 """What each lesson says about a picture holds on the explorer that its own cell makes."""
 
-import re
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import kddlib as kdd
-from kddlib.explore.descent import landscape
-from kddlib.explore.sigmoid_curve import SCALES
-from tests.explore.hands import drag, ends, words
-from tests.notebooks.lessons import lesson
-
-
-def number(explorer, before):
-    """The number that follows the pattern `before` under the plot."""
-    found = re.search(before + r"(−?\d[\d,]*\.?\d*)", words(explorer))
-    return float(found[1].replace("−", "-").replace(",", ""))
+from kddlib.models.inputs import with_dummy
+from tests.explore.hands import drag, number, words
+from tests.notebooks.lessons import Lesson, lesson
 
 
 def line_of(explorer):
     return kdd.least_squares(explorer.data.X, explorer.data.y)
 
 
-def test_the_best_line_by_hand():
-    explorer = lesson(1).explorer(".line(").set(w=2, b=3)
-    assert "−1.00, 1.00, 1.00, −1.00" in words(explorer)
+def along(explorer, before, steps):
+    return np.array([number(explorer.set(step=step), before) for step in steps])
+
+
+def test_the_right_slope_alone_raises_the_loss():
+    explorer = lesson(1).explorer(".line(")
+    flat, tilted = number(explorer, "L = "), number(explorer.set(w=2), "L = ")
+    assert lesson(1).says(f"from {flat:.0f} to {tilted:.0f}") and flat < tilted
+    assert "−1.00, 1.00, 1.00, −1.00" in words(explorer.set(b=3))
     assert number(explorer, "L = ") == number(explorer, "least-squares line has loss ") == 4
 
 
-def test_descent_crawls_bounces_and_diverges():
+def test_the_worked_example_by_hand():
+    x, y = lesson(1).defined.x, lesson(1).defined.y
+    w = f"{x @ (y - y.mean()):.0f} / ({x @ x} - {x.sum() ** 2 / 4:.0f}) = 2"
+    assert lesson(1).says(w, "b = ({} + {} + {} + {}) / 4 = 3".format(*y - 2 * x))
+
+
+def test_one_step_by_hand_and_steps_that_are_too_long():
+    cells, explorer = lesson(1).defined, lesson(1).explorer("parabola")
+    start, nudged = (cells.loss(cells.y, cells.predict(w, 3, cells.x)) for w in (0, 0.001))
+    assert lesson(1).says(f"$L = {start}$", f"falls by {start - nudged:.3f}", "(-336) = 0.672")
+    assert "w ← 0.00 − 0.002 · (−336.00) = 0.67" in words(explorer)
+    assert number(explorer.set(eta=0.006, step=1), "w = ") == pytest.approx(2, abs=0.03)
+    assert lesson(1).says(f"to $w = {number(explorer.set(eta=0.015), 'w = ')}$")
+    assert (np.diff(along(explorer, "L = ", range(4))) > 0).all()
+    assert "Diverging" in words(explorer)
+
+
+def test_descent_bounces_crawls_and_diverges():
     explorer = lesson(1).explorer("descent")
-    assert lesson(1).says("Above 0.0459") and "stable below η = 0.0459" in words(explorer)
-    slopes = [number(explorer.set(step=step), "has w = ") for step in range(5)]
-    assert np.sign(np.diff(slopes)).tolist() == [1, -1, 1, -1]
-    assert "Converged" in words(explorer.set(step=500))
-    assert "Converged" not in words(explorer.set(eta=0.001))
-    assert "Diverging" in words(explorer.set(eta=0.05))
+    assert np.sign(np.diff(along(explorer, "has w = ", range(5)))).tolist() == [1, -1, 1, -1]
+    assert "Converged" not in words(explorer.set(step=335))
+    assert "Converged" in words(explorer.set(step=336)) and lesson(1).says("takes 336 steps")
+    assert "Crawling" in words(explorer.set(eta=0.001, step=500))
+    assert "Diverging" not in words(explorer.set(eta=0.0458))
+    assert "Diverging" in words(explorer.set(eta=0.046))
+    assert lesson(1).says(f"Above {number(explorer, 'stable below η = ')}")
+    X = lesson(1).defined.X
+    assert lesson(1).says(f"the limit {1 / np.linalg.eigvalsh(X.T @ X).max():.5f}")
 
 
 def test_standardising_makes_a_bowl():
-    explorer = lesson(1).explorer("descent")
-    assert np.linalg.cond(landscape(explorer.data, False).shape) > 9
-    assert_allclose(landscape(explorer.data, True).shape, np.eye(2), atol=1e-12)
+    explorer = lesson(1).explorer('"standardise"')
     assert "Converged" in words(explorer.set(standardise=True, eta=0.5, step=1))
-    assert "w = 2.00, b = 3.00" in words(explorer.set(eta=0.96, step=500))
-    assert "Converged" in words(explorer.set(data="houses"))
+    assert "Converged" not in words(explorer.set(eta=0.1, step=24))
+    assert "Converged" in words(explorer.set(step=48))
+    for data in ("worked example", "generated", "wages", "houses"):
+        assert "Converged" in words(explorer.set(data=data, eta=0.96, step=500))
     assert "Diverged" in words(explorer.set(standardise=False, eta=0.0001))
-
-
-def test_leverage():
-    before = line_of(lesson(1).explorer("best_line"))
-    x = lesson(1).explorer("best_line").data.X[:, 0]
-    row = int(np.abs(x - x.mean()).argmin())
-    middle = line_of(drag(lesson(1).explorer("best_line"), row, (x[row], -12)))
-    corner = line_of(drag(lesson(1).explorer("best_line"), row, (14, -12)))
-    assert middle.w == pytest.approx(before.w, rel=0.03) and middle.b < before.b - 0.5
-    assert corner.w < before.w / 2
 
 
 def test_units_change_w_and_no_prediction():
     explorer, slopes, prices = lesson(1).explorer("square feet"), [], set()
     for units in ["square feet", "square metres", "standardised"]:
         slopes.append(line_of(explorer.set(data=f"houses, {units}")).w[0])
-        prices.add(explorer.frame().formulas[1].split("= ")[-1])
-    assert len(prices) == 1 and slopes == sorted(slopes)
+        prices.add(explorer.frame().formulas[1].split()[-1])
+    assert len(prices) == 1
     assert lesson(1).says(f"becomes {slopes[1] / slopes[0]:.2f} times")
+    houses = lesson(1).defined.houses
+    assert lesson(1).says(f"about {kdd.least_squares(houses.X, houses.y).w[0]:.0f} dollars")
 
 
 def test_wage_weights():
@@ -74,51 +83,73 @@ def test_wage_weights():
     assert (raw.argmax(), scaled.argmax()) == (2, 0)
 
 
+def test_an_outlier_loses_its_pull_under_absolute_error():
+    explorer = lesson(1).explorer("absolute_error")
+    squares, absolute = line_of(explorer).w[0], number(explorer, "has w = ")
+    row = int(explorer.data.y.argmax())
+    drag(explorer, row, (explorer.data.X[row, 0], -11))
+    assert line_of(explorer).w[0] / squares == pytest.approx(0.5, abs=0.05)
+    assert lesson(1).says("falls by about half")
+    assert number(explorer, "has w = ") == pytest.approx(absolute, rel=0.12)
+
+
+def test_descent_takes_the_same_loss():
+    explorer = Lesson(1, ("best_line(loss", "descent(loss")).explorer("absolute_error")
+    assert number(explorer.set(step=0), "Mean loss ") == np.abs(explorer.data.y).mean()
+
+
 def test_anscombe():
-    explorer, residuals = lesson(1).explorer("Anscombe"), {}
+    explorer = lesson(1).explorer("Anscombe")
+    assert lesson(1).says(f"from {number(explorer, 'L = ')} to almost 0")
     for k in (1, 2, 3, 4):
-        assert "ŷ = 0.50 · x + 3.00" in words(explorer.set(data=f"Anscombe {k}"))
-        assert number(explorer, "L = ") == pytest.approx(13.76, abs=0.03)
-        x = explorer.data.X[:, 0]
-        residuals[k] = x, explorer.data.y - line_of(explorer).predict(x)
-    assert (
-        np.polyfit(*residuals[2], 2, full=True)[1]
-        < 0.001
-        < np.polyfit(*residuals[1], 2, full=True)[1]
-    )
-    x, rest = residuals[3]
-    assert np.polyfit(x[rest < 3], rest[rest < 3], 1, full=True)[1] < 0.001
-    assert sorted(residuals[4][0]) == [8] * 10 + [19]
+        assert "w = 0.50, b = 3.00" in words(explorer.set(data=f"Anscombe {k}"))
+    assert number(Lesson(1, ("[x]", "[x, x**2]")).explorer("Anscombe"), "L = ") < 0.001
+    refusal = Lesson(1, ("[x]", "[x, 2 * x]")).explorer("Anscombe").frame()
+    assert "feature 2" in refusal.error + " ".join(refusal.notes)
 
 
-def test_held_out_error_is_the_honest_one():
-    explorer = lesson(1).explorer("held_out")
+def test_overfitting():
+    explorer = lesson(1).explorer("overfitting")
+    line, cubic, wild = (number(explorer.set(degree=k), "training rows, +") for k in (1, 3, 11))
+    assert lesson(1).says(f"is {wild}, against {line} for the line and {cubic} at degree 3")
+    assert "0.00 on 12 training rows" in words(explorer)
+    assert number(explorer.set(size=200), "training rows, +") < line
 
-    def errors(**state):
-        return number(explorer.set(**state), r"n\) = "), number(explorer, "training rows, +")
 
-    training, held_out = zip(*(errors(attributes=k) for k in range(1, 13)), strict=True)
-    assert explorer.values["rows"] == 15 and list(training) == sorted(training, reverse=True)
-    assert held_out[-1] > max(10 * training[-1], held_out[0])
-    assert np.ptp(errors(rows=300)) < (held_out[-1] - training[-1]) / 4
+def test_the_sign_of_a_regression():
+    explorer = lesson(2).explorer("sign_of_line")
+    assert "z = 0.26 · x − 0.96" in words(explorer) and lesson(2).says("0.26 \\cdot 6 - 0.96")
+    slope, boundary = number(explorer, "z = "), number(explorer, "x is above ")
+    drag(explorer, (5.5, 0), (0, 0))
+    assert number(explorer, "x is above ") < boundary - 0.3 and number(explorer, "z = ") > slope
+    assert number(explorer, "Circled: ") > 0
 
 
 def test_the_score_explorers_answer():
-    assert "0 of 12 wrong" in words(lesson(2).explorer("score").set(w1=1, w2=1, b=-7))
+    explorer = lesson(2).explorer("score")
+    assert "= 1.05" in words(explorer) and number(explorer, "Circled: ") > 0
+    assert "0 of 12 wrong" in words(explorer.set(w1=1, w2=1, b=-7))
 
 
-def test_rotation():
+def test_an_addition_turns_w_toward_its_tuple():
     explorer = lesson(2).explorer("rotation")
-    panel = explorer.frame().editable[0]
-    assert panel.scale[0] == pytest.approx(panel.scale[1])
-    for part in [
-        "w ← (2.20, 0.90) + 0.40 · (−1.80, 1.10) = (1.48, 1.34)",
-        "gets x₁, x₈ wrong",
-        "from 22° to 42°. Fixed: x₈. Broke: none. Wrong now: x₁.",
-    ]:
-        assert part in words(explorer)
+    assert "gets x₁, x₈ wrong" in words(explorer)
+    explorer.set(step=1)
+    assert "w ← (2.20, 0.90) + 0.40 · (−1.80, 1.10) = (1.48, 1.34)" in words(explorer)
+    assert "from 22° to 42°. Fixed: x₈. Broke: none. Wrong now: x₁." in words(explorer)
+    before, after = np.array([[2.2, 0.9], [1.48, 1.34]]) @ explorer.data.X[0]
+    assert lesson(2).says(f"from {before:.2f} to {after:.2f}")
     assert "to 67°. Fixed: x₁. Broke: none. Wrong now: none" in words(explorer.set(step=2))
     assert "Fixed: x₁, x₈. Broke: x₃, x₄, x₁₀." in words(explorer.set(step=1, eta=2))
+
+
+def test_a_subtraction_turns_w_away():
+    explorer = lesson(2).explorer("first=8").set(step=1)
+    assert "(2.20, 0.90) − 0.40 · (1.10, −1.50)" in words(explorer)
+    assert "from 22° to 40°. Fixed: x₈." in words(explorer)
+    assert lesson(2).says(f"it scores {explorer.data.X[7] @ [2.2, 0.9]:.2f}")
+    flipped = Lesson(2, ("w + eta", "w - eta")).explorer("first=8").set(step=1)
+    assert "Fixed: none." in words(flipped)
 
 
 @pytest.mark.parametrize(
@@ -134,33 +165,37 @@ def test_rotation():
     ],
 )
 def test_verdicts(state, verdict):
-    assert verdict in words(lesson(2).explorer("training").set(**state))
+    assert verdict in words(lesson(2).explorer("training").set(**state, step=10**6))
 
 
 def test_order_changes_the_final_line():
-    explorer = lesson(2).explorer("training")
+    explorer = lesson(2).explorer("training").set(step=10**6)
     assert len({explorer.set(order=order).frame().description for order in range(6)}) == 6
 
 
-@pytest.mark.parametrize("row", [0, 2, 4])
-def test_a_stray_point_never_settles_and_the_best_weights_rescue_it(row):
-    explorer = drag(lesson(2).explorer("keep_best"), row, (-1.2, 0))
-    assert "out of epochs" in words(explorer) and number(explorer, "Best so far: ") <= 2
-    steps = range(ends(explorer.controls["step"])[1] // 2, 0, -1)
-    assert np.median([number(explorer.set(step=step), "Wrong now: ") for step in steps]) >= 3
+def test_the_pocket_algorithm_is_one_keyword_away():
+    explorer = Lesson(2, ("    step=0,\n", "    step=0,\n    keep_best=True,\n")).explorer(
+        "training"
+    )
+    explorer.set(gap=-1, step=10**6)
+    assert number(explorer, "Best so far: ") == along(explorer, "Wrong now: ", range(262)).min()
 
 
 def test_eta_matters_only_from_a_guess():
     explorer = lesson(2).explorer("two_rates")
-    for eta in (0.01, 0.1, 0.37, 10):
-        assert "the same mistakes" in words(explorer.set(eta=eta, other_eta=1))
-    assert "the same mistakes" in words(explorer.set(data="AND", eta=0.1))
-    assert "part at update" in words(explorer.set(data="generated", start="a guess"))
+    assert "the same mistakes" in words(explorer.set(other_eta=1))
+    assert "part at update" in words(explorer.set(start="a guess"))
+
+
+@pytest.mark.parametrize("feature", ["", "x1 + x2", "x1 * x2", "x1**2"])
+def test_only_the_product_solves_xor(feature):
+    explorer = Lesson(2, ("[x1, x2]", f"[x1, x2, {feature}]")).explorer("XOR").set(step=10**6)
+    assert ("converged" in words(explorer)) == (feature == "x1 * x2")
 
 
 def test_the_bound_rises_and_holds_but_the_count_does_not_always_rise():
     explorer, bounds, counts = lesson(2).explorer("margin"), [], {}
-    for _, gap in reversed(explorer.controls["gap"].options):
+    for gap in (2, 1, 0.5, 0.1, 0.02):
         bounds.append(number(explorer.set(gap=gap), r"allows "))
         counts[gap] = number(explorer, "≥ ")
         assert counts[gap] <= bounds[-1]
@@ -169,68 +204,94 @@ def test_the_bound_rises_and_holds_but_the_count_does_not_always_rise():
 
 
 def test_score_odds_and_probability():
-    explorer = lesson(3).explorer("sigmoid_curve").set(w=1, b=0, x=0)
-    assert "odds are 1.00 and the probability is 0.50" in words(explorer)
-    assert "odds are 2.72 and the probability is 0.73" in words(explorer.set(x=1))
-    assert np.diff(kdd.sigmoid([0, 1, 4, 5])).round(2)[::2].tolist() == [0.23, 0.01]
-    for z, text in SCALES["odds"]:
-        assert np.exp(z) == pytest.approx(float(text))
-    for z, text in SCALES["probability"]:
-        assert kdd.sigmoid(z) == pytest.approx(float(text))
+    explorer = lesson(3).explorer("sigmoid_curve")
+    assert "odds are 2.72 and the probability is 0.73" in words(explorer.set(x=7))
+    assert "score is 0 at x = 5.00" in words(explorer)
+    assert "odds are 1.00 and the probability is 0.50" in words(explorer.set(w=1, b=-5, x=5))
+    p = [number(explorer.set(x=x), "probability is ") for x in (5, 6, 9, 10)]
+    assert np.diff(p).round(2)[::2].tolist() == [0.23, 0.01]
 
 
-def test_the_likelihood_peaks_where_the_lesson_says():
+def test_three_chances_and_their_product():
+    cells, students = lesson(3).defined, kdd.datasets.study_hours()
+    assert {*zip(cells.hours, cells.passed, strict=True)} < {
+        *zip(students.X[:, 0], students.y, strict=True)
+    }
+    p = cells.sigmoid(cells.X @ [0.5, -2.5])
+    chances = cells.chance(p, cells.passed)
+    assert lesson(3).says(
+        *(f"| {each:.2f} |" for each in p),
+        "{:.2f} × {:.2f} × {:.2f} = {:.2f}".format(*chances, chances.prod()),
+        f"\\approx {np.log(chances).sum():.1f}",
+        f"1 − {p[1]:.2f} = {1 - p[1]:.2f}",
+    )
+
+
+def test_the_likelihood_rises_and_falls():
     explorer = lesson(3).explorer("likelihood")
     fit = kdd.logistic_regression(explorer.data.X, explorer.data.y)
     assert lesson(3).says(f"$w = {fit.w[0]:.1f}$, $b = {fit.b:.1f}$")
-    best, shortest = (number(explorer.set(w=1, b=-5), at) for at in ("likelihood is ", "bar is "))
-    assert number(explorer.set(w=2.5, b=-12.5), "bar is ") < shortest / 2
-    assert number(explorer, "likelihood is ") < best
-    assert np.prod(lesson(3).defined.chances) == 0
+    assert (fit.predict(explorer.data.X) != explorer.data.y).sum() == 2
+    heights = [number(explorer.set(w=w, b=-5 * w), "likelihood is ") for w in (0.5, 1, 2)]
+    assert np.sign(np.diff(heights)).tolist() == [1, -1]
 
 
-def test_ascent_climbs_crawls_and_overshoots():
-    explorer = lesson(3).explorer("ascent")
-    heights = [number(explorer.set(step=step), "ℓ / n = ") for step in (0, 10, 60, 500)]
-    assert heights == sorted(heights) and heights[0] == -0.69
-    assert heights[-1] == number(explorer, "maximum of ℓ / n is ")
-    assert number(explorer.set(eta=0.01, step=60), "ℓ / n = ") < heights[1]
-    assert "downhill" in words(explorer.set(eta=20))
+def test_products_underflow_where_logs_do_not():
+    cells, curves = lesson(3).defined, [[0.5, -2.5], [1, -4.5]]
+    assert [cells.likelihood(w, cells.many_X, cells.many_y) for w in curves] == [0, 0]
+    first, second = (cells.log_likelihood(w, cells.many_X, cells.many_y) for w in curves)
+    assert -np.inf < first < second
 
 
-def test_separation_runs_away_and_a_penalty_stops_it():
-    assert "grows for ever" in words(lesson(3).explorer("ascent").set(eta=5, gap=0.5))
-    explorer = lesson(3).explorer("penalty")
+def test_steps_shorten_near_the_top():
+    explorer = lesson(3).explorer("hill")
+    strides = np.diff(along(explorer, "‖w‖ = ", range(0, 60, 10)))
+    assert (np.diff(strides) < 0).all() and strides[-1] > 0
+    assert "Converged" in words(explorer.set(step=500))
+    assert "Converged" in words(explorer.set(eta=15))
 
-    def sizes():
-        return [number(explorer.set(step=step), "‖w‖ = ") for step in (100, 400, 500)]
 
-    assert "grows for ever" in words(explorer) and (np.diff(sizes()) > 0.2).all()
-    explorer.set(penalty=0.01)
-    assert np.ptp(sizes()) == 0 and lesson(3).says(f"at about {sizes()[0]:.1f}")
-    w = [
-        float(v.replace("−", "-")) for v in re.findall(r"−?\d\.\d\d", explorer.frame().description)
-    ]
-    assert ((explorer.data.X @ w[:2] + w[2] > 0) == explorer.data.y).all()
+def test_the_same_eta_is_too_large_for_challengers_sharper_hill():
+    explorer = lesson(3).explorer("Challenger")
+    assert "Converged" in words(explorer.set(step=500))
+    assert "η is too large" in words(explorer.set(eta=15)) and "Converged" not in words(explorer)
+
+    def sharpest_bend(data):
+        X, p = with_dummy(data.standardised().X), kdd.logistic_regression(data.X, data.y)
+        p = p.probability(data.X)
+        return np.linalg.eigvalsh(X.T * (p * (1 - p)) @ X / len(X)).max()
+
+    assert sharpest_bend(explorer.data) > sharpest_bend(kdd.datasets.study_hours())
 
 
 def test_challenger():
     explorer = lesson(3).explorer("flights")
+    assert_allclose(number(explorer, "odds are "), 0.3, atol=0.005)
     assert number(explorer, "probability is ") == 0.23
     assert number(explorer.set(x=31), "probability is ") == 0.9996
+    assert number(explorer, "odds are ") == pytest.approx(2500, rel=0.03)
     x, y = explorer.data.X[:, 0], explorer.data.y
     assert x.min() == 53 and y[x < 65].tolist() == [1] * 4 and round(np.exp(0.2322), 2) == 1.26
+
+
+def test_separation_runs_away_and_a_penalty_stops_it():
+    explorer = lesson(3).explorer("ascent")
+    assert np.ptp(along(explorer, "‖w‖ = ", (400, 500))) <= 0.01
+    explorer.set(gap=1)
+    assert (np.diff(along(explorer, "‖w‖ = ", (100, 400, 500))) > 0.2).all()
+    assert "grows for ever" in words(explorer)
+    sizes = along(explorer.set(penalty=0.01), "‖w‖ = ", (100, 400, 500))
+    assert np.ptp(sizes) == 0 and lesson(3).says(f"at about {sizes[0]:.1f}")
 
 
 def test_a_lower_threshold_finds_more_and_alarms_more():
     explorer = lesson(3).explorer("threshold")
 
-    def rates(**state):
-        explorer.set(**state)
-        return np.array([number(explorer, f"{name}: [^=]*= ") for name in ("found", "alarm rate")])
+    def rates(threshold):
+        explorer.set(threshold=threshold)
+        return [number(explorer, f"{name}: [^=]*= ") for name in ("found", "alarm rate")]
 
-    assert (rates(threshold=0.2) > rates(threshold=0.5)).all()
-    assert rates(gap=1).tolist() == [1, 0]
+    assert (np.diff([rates(0.8), rates(0.5), rates(0.2)], axis=0) > 0).all()
 
 
 def test_a_far_point_fools_only_least_squares():

@@ -1,5 +1,7 @@
 """The formulas that the lessons print are the ones that kddlib computes."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -7,7 +9,7 @@ from numpy.testing import assert_allclose
 import kddlib as kdd
 from kddlib.models import linear, logistic
 from kddlib.models.inputs import with_dummy
-from tests.notebooks.lessons import lesson
+from tests.notebooks.lessons import Lesson, lesson
 
 
 @pytest.fixture(params=range(5))
@@ -23,6 +25,8 @@ def test_linear_regression(problem):
     assert_allclose(cells.fit(X[:, 0], y), fit.weights)
     assert_allclose(cells.predict(*fit.weights, X[:, 0]), fit.predict(X[:, 0]))
     assert_allclose(cells.gradient(w, X, y), linear.gradient(w, X, y))
+    along_w = cells.slope(*w[::2], X[:, 0], y)
+    assert_allclose(along_w / len(y), linear.gradient(w[::2], X[:, ::2], y)[0])
     nudged = [cells.loss(y, X @ (w + step)) - cells.loss(y, X @ (w - step)) for step in np.eye(3)]
     assert_allclose(np.array(nudged) / 2 / len(y), linear.gradient(w, X, y))
     assert_allclose(cells.descend(X, y, 0.2, 500), kdd.least_squares(X[:, :2], y).weights)
@@ -46,3 +50,37 @@ def test_logistic_regression(problem):
     assert_allclose(np.log(cells.likelihood(w, X, y)), cells.log_likelihood(w, X, y))
     assert_allclose(cells.gradient(w, X, y), logistic.gradient(w, X, y))
     assert_allclose(cells.ascend(X, y, 2, 1000), kdd.logistic_regression(X[:, :2], y).weights)
+
+
+def in_scikit_learn(number):
+    """The lesson's names, after its folded scikit-learn text has run."""
+    fresh = Lesson(number)
+    (code,) = re.findall(r"<details>[^`]*scikit-learn.*?```python\n(.*?)```", fresh.prose, re.S)
+    fresh.run(code)
+    names = fresh.defined
+    return names, np.append(names.model.coef_, names.model.intercept_)
+
+
+def test_scikit_learn_fits_the_same_line():
+    names, weights = in_scikit_learn(1)
+    X, y = names.houses.X, names.houses.y
+    fit = kdd.least_squares(X, y)
+    assert_allclose(weights, fit.weights)
+    r_squared = 1 - names.loss(y, fit.predict(X)) / names.loss(y, y.mean())
+    assert names.model.score(X, y) == pytest.approx(r_squared)
+    assert lesson(1).says(f"the houses have {r_squared:.2f}")
+
+
+def test_scikit_learn_trains_the_same_perceptron():
+    names, weights = in_scikit_learn(2)
+    assert_allclose(weights, kdd.perceptron(names.groups.X, names.groups.y).weights)
+    # The first tuple is negative and scores 0, which only scikit-learn takes for a mistake.
+    X, y = [[1], [-1]], [0, 1]
+    assert names.model.fit(X, y).intercept_ != kdd.perceptron(X, y).b
+
+
+def test_scikit_learn_finds_the_same_maximum():
+    names, weights = in_scikit_learn(3)
+    fit = kdd.logistic_regression(names.flights.X, names.flights.y)
+    assert_allclose(weights, fit.weights, rtol=1e-4)
+    assert_allclose(names.model.predict_proba([[31]])[:, 1], fit.probability([[31]]), rtol=1e-5)
