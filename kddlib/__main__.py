@@ -1,13 +1,17 @@
 """Copy the lessons to a folder and open them in JupyterLab."""
 
 import argparse
-import shutil
+import hashlib
+import io
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
 
 FIRST_LESSON = "01_linear_regression.ipynb"
+#: Says which edition of the lessons a folder was filled from.
+EDITION = ".kddlib-edition"
 OUR_OPTIONS = ("-h", "--help", "--copy-only")
 
 
@@ -17,25 +21,49 @@ def lessons_folder() -> Path:
     return package / "lessons" if (package / "lessons").is_dir() else package.parent / "notebooks"
 
 
-def copy_lessons(folder: Path) -> list[str]:
-    """Copy each lesson and homework template that `folder` lacks, and say what was done."""
-    source, report = lessons_folder(), []
-    for notebook in [*sorted(source.glob("*.ipynb")), *sorted(source.glob("homework/*.ipynb"))]:
-        target = folder / notebook.relative_to(source)
-        if target.exists():
-            report.append(f"Kept your {target}")
+def bundled() -> list[Path]:
+    """The lessons, the lecture and the homework for practice."""
+    patterns = ["*.ipynb", "lecture/*.ipynb", "homework/*.ipynb"]
+    return [path for pattern in patterns for path in sorted(lessons_folder().glob(pattern))]
+
+
+def copy_lessons(folder: Path) -> Path:
+    """Copy what is missing, and return where this edition of the lessons is.
+
+    If `folder` holds another edition, this one goes whole into a folder inside it, so that the
+    links between its notebooks stay within it.
+    """
+    notebooks = {path.relative_to(lessons_folder()): path.read_bytes() for path in bundled()}
+    edition = hashlib.sha256(b"".join(notebooks.values())).hexdigest()[:8]
+    newer = f"new-in-{version('kddlib')}"
+    homes = [folder, folder / newer, folder / f"{newer}-{edition}"]
+    home = next((home for home in homes if _suits(home, edition, notebooks)), homes[-1])
+    if home != folder:
+        print(f"Your earlier lessons stay as they are in {folder}. The new ones are in {home}.")
+    for place, content in notebooks.items():
+        if (target := home / place).exists():
+            print(f"Kept your {target}")
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(notebook, target)
-            report.append(f"Copied {target}")
-    return report
+            target.write_bytes(content)
+            print(f"Copied {target}")
+    (home / EDITION).write_text(edition, encoding="utf-8")
+    return home
+
+
+def _suits(home: Path, edition: str, notebooks: dict[Path, bytes]) -> bool:
+    if (home / EDITION).exists() and (home / EDITION).read_text(encoding="utf-8") == edition:
+        return True
+    present = [place for place in notebooks if (home / place).exists()]
+    return all((home / place).read_bytes() == notebooks[place] for place in present)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         prog="kddlib",
         description=__doc__,
-        epilog="A notebook that is already in the folder is never replaced. "
+        epilog="A notebook that is already in the folder is never replaced. After an "
+        "upgrade, the new lessons go into a folder inside it. "
         "Any further options, such as --port=8899, go to JupyterLab.",
     )
     parser.add_argument(
@@ -46,8 +74,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # In `--port 8899`, the number is not the folder.
     ours = [*takewhile(lambda word: word[:1] != "-" or word in OUR_OPTIONS, words)]
     options, for_jupyter = parser.parse_args(ours), words[len(ours) :]
+    # Windows encodes redirected output as cp1252, which may lack a letter of the folder's name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        print("\n".join(copy_lessons(options.folder)), flush=True)
+        first = (copy_lessons(options.folder) / FIRST_LESSON).relative_to(options.folder)
     except OSError as error:
         sys.exit(f"Cannot put the lessons in {options.folder}: {error}")
     if not options.copy_only:
@@ -56,7 +87,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         LabApp.launch_instance(
             [
                 f"--ServerApp.root_dir={options.folder.resolve()}",
-                f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+                f"--LabApp.default_url=/lab/tree/{first.as_posix()}",
                 *for_jupyter,
             ]
         )

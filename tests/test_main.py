@@ -1,13 +1,18 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from jupyterlab.labapp import LabApp
 
-from kddlib.__main__ import main
+from kddlib.__main__ import lessons_folder, main
 
 
 def test_copies_lessons_and_templates_but_no_masters(tmp_path):
     main([str(tmp_path / "a b"), "--copy-only"])
-    copied = [path for path in tmp_path.rglob("*") if path.is_file()]
-    assert sorted(path.parent.name for path in copied) == ["a b"] * 3 + ["homework"] * 3
+    copied = list(tmp_path.rglob("*.ipynb"))
+    folders = sorted(path.parent.name for path in copied)
+    assert folders == ["a b"] * 3 + ["homework"] * 4 + ["lecture"]
     assert not any("BEGIN SOLUTION" in path.read_text("utf-8") for path in copied)
 
 
@@ -38,3 +43,28 @@ def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SystemExit, match="Cannot put the lessons in"):
         main([str(tmp_path / "file"), "--copy-only"])
+
+
+def test_after_an_upgrade_the_new_lessons_open_beside_the_old(tmp_path, monkeypatch, capsys):
+    launched, old = [], tmp_path / "01_linear_regression.ipynb"
+    monkeypatch.setattr(LabApp, "launch_instance", launched.extend)
+    old.write_text("my work on an earlier lesson")
+    main([str(tmp_path)])
+    (new,) = tmp_path.glob(f"*/{old.name}")
+    assert new.read_bytes() == (lessons_folder() / old.name).read_bytes()
+    assert f"The new ones are in {new.parent}" in capsys.readouterr().out
+    new.write_text("my work on the new one")
+    main([str(tmp_path)])
+    assert [path.read_text() for path in sorted(tmp_path.rglob(old.name))] == [
+        "my work on an earlier lesson",
+        "my work on the new one",
+    ]
+    assert (
+        launched[1] == launched[3] == f"--LabApp.default_url=/lab/tree/{new.parent.name}/{old.name}"
+    )
+
+
+def test_a_folder_whose_name_windows_cannot_print(tmp_path):
+    command = [sys.executable, "-m", "kddlib", tmp_path / "Łukasz", "--copy-only"]
+    subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, check=True)
+    assert len(list(tmp_path.glob("Łukasz/*.ipynb"))) == 3

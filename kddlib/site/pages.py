@@ -10,7 +10,7 @@ from typing import Any
 
 import nbformat
 
-from kddlib.__main__ import lessons_folder
+from kddlib.__main__ import bundled, lessons_folder
 from kddlib.site import SiteError
 
 SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
@@ -49,11 +49,6 @@ class Page:
                 slides.append([])
             slides[-1].append(cell)
         return slides
-
-
-def bundled() -> list[Path]:
-    patterns = ["*.ipynb", "lecture/*.ipynb", "homework/*.ipynb"]
-    return [path for pattern in patterns for path in sorted(lessons_folder().glob(pattern))]
 
 
 def plan(notebooks: list[Path], with_lessons: bool) -> list[Page]:
@@ -113,7 +108,7 @@ def _role(cell: Any) -> str:
 def _describe(cell: Any) -> dict[str, Any]:
     marks = cell.metadata.get("nbgrader", {})
     is_code = cell.cell_type == "code"
-    return {
+    described = {
         "id": cell.id,
         "type": "code" if is_code else "answer" if marks.get("solution") else "text",
         "source": cell.source,
@@ -121,6 +116,11 @@ def _describe(cell: Any) -> dict[str, Any]:
         "experiment": is_code and _role(cell) == "fragment",
         "locked": _is_locked(marks),
     }
+    before, stub, after = cell.source.partition("YOUR ANSWER HERE")
+    if described["type"] == "answer" and stub:
+        # The box starts empty, and a download puts its text where the stub was.
+        described |= {"source": "", "around": [before, after]}
+    return described
 
 
 def _is_locked(marks: Any) -> bool:
