@@ -152,7 +152,7 @@ def test_a_drag_moves_the_model_but_not_the_axes_or_the_bundled_set(name):
     explorer = make(name)
     explorer.set(**{"step": 3} if name == "hill" else {})
     before, axes, formulas = explorer.data.X.copy(), ticks(explorer), explorer.frame().formulas
-    drag(explorer, 0, explorer.frame().editable[0].centre - 0.7)
+    drag(explorer, 0, explorer.frame().editable[0].centre - (2.5 if name == "threshold" else 0.7))
     assert (before != explorer.data.X).any(axis=1).tolist() == [True] + [False] * (len(before) - 1)
     # The sigmoid is set by hand, so only its picture depends on the points.
     assert ticks(explorer) == axes and (explorer.frame().formulas != formulas) ^ (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kddlib.author import CHANGE, POINT, Axis, Box, Labeller, Panel, Scene
+from kddlib.author import CHANGE, POINT, Axis, Box, Panel, Scene
 from kddlib.author.words import num, tidy
 from kddlib.models.inputs import Array, DataError
 
@@ -27,15 +27,16 @@ def draw_errors(scene: Scene, panel: Panel, misses: Array, rows: int) -> None:
     parts = misses[:, :rows], misses[:, rows:]
     errors = [np.sqrt((part**2).mean(axis=1)) for part in parts]
     curves = [np.column_stack([np.arange(len(each)) + 1, each]) for each in errors]
-    labels = Labeller(panel, np.nan_to_num(np.vstack(curves)))
+    # The names stand clear above and below where the two curves start.
+    start = np.vstack([curve[:4] for curve in curves])[:, 1]
+    places = np.nanmin(start, initial=panel.y.high), np.nanmax(start, initial=0)
     for curve, name, (marker, colour), side in zip(
         curves, ["training rows", "held-out rows"], [TRAINING, HELD_OUT], [-1, 1], strict=True
     ):
         panel.line(curve, colour)
         panel.markers(curve, marker, colour, 3.5)
         panel.markers(curve[-1], "ring", colour, 10)
-        if not np.isnan(curve[0, 1]):
-            labels.put(panel.inside(curve[0]), name, colour, toward=(0.6, side))
+        panel.text((0.5, places[side > 0]), name, colour, (4, 20 * side), "left")
     training, held_out = (tidy(each[-1], 100 * panel.y.high) for each in errors)
     if np.isnan(errors[0][-1]):
         raise DataError(

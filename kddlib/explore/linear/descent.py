@@ -64,9 +64,7 @@ def descent(
     )
 
     valley = scene.cached(survey, scene.data, standardise, gradient, loss)
-    bowl.line(
-        scene.cached(type(valley).contours, valley, bowl.x, bowl.y), GUIDE, 1.5, layer=Layer.STILL
-    )
+    bowl.line(scene.cached(type(valley).contours, valley), GUIDE, 1.5, layer=Layer.STILL)
     bowl.markers(valley.best, "ring", BEST, 8, 2.5, Layer.STILL)
     panels.draw_level(curve, float(panels.log10(valley.floor)), "best")
     draw_line(plot, valley.scaling.to_data_units(valley.best), BEST, DASHED)

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from kddlib.author import Axis, StudentFunction
+from kddlib.author import StudentFunction
 from kddlib.data.dataset import Dataset
 from kddlib.explore.kit import gradients, losses
-from kddlib.explore.kit.contours import grid_over, level_lines
+from kddlib.explore.kit.contours import level_lines
 from kddlib.explore.kit.units import prepared
 from kddlib.models import linear
 from kddlib.models.descent import Descent, largest_stable_eta
@@ -41,8 +41,11 @@ class Valley:
     def gradient(self, w: Array) -> Array:
         return linear.gradient(w, self.X, self.y)
 
-    def contours(self, _w: Axis, _b: Axis) -> Array:
-        circles = np.multiply.outer(RADII, np.column_stack([np.cos(_TURN), np.sin(_TURN)]))
+    def contours(self) -> Array:
+        return self._ellipses(RADII)
+
+    def _ellipses(self, radii: Array) -> Array:
+        circles = np.multiply.outer(radii, np.column_stack([np.cos(_TURN), np.sin(_TURN)]))
         radius = np.linalg.norm(self.best @ self.shape) or 1
         return np.asarray(self.best + radius * circles @ np.linalg.inv(self.shape))
 
@@ -93,10 +96,10 @@ class OwnValley(Valley):
     def gradient(self, w: Array) -> Array:
         return losses.numerical_gradient(self._loss, w, np.abs(w) + 200 * self.tolerance)
 
-    def contours(self, w: Axis, b: Axis) -> Array:
-        grid = grid_over(w, b, 32)
-        # The root of a squared loss grows evenly, so that a coarse grid follows it well.
-        heights = np.abs(self.loss(grid.reshape(-1, 2)) - self.floor).reshape(32, 32) ** 0.5
+    def contours(self) -> Array:
+        # The squared error's ellipses make a grid that is finest where the contours are.
+        grid = self._ellipses(np.append(0, np.geomspace(RADII[1] / 3, 3 * RADII[-1], 12)))
+        heights = np.abs(self.loss(grid.reshape(-1, 2)) - self.floor).reshape(grid.shape[:2]) ** 0.5
         levels = np.abs(self.loss(np.outer(1 - RADII[1:], self.best)) - self.floor) ** 0.5
         return np.concatenate([level_lines(grid, heights, level) for level in levels])
 

@@ -34,6 +34,12 @@ GRID = 32
 
 def _contours(land: climb.Hill, yours: StudentFunction | None, w: Axis, b: Axis) -> Array:
     grid = grid_over(w, b, GRID)
+    if not land.standardise:
+        # The hill is now a thin ridge, which only a grid that is sheared along it can follow.
+        mean, spread = land.X[:, 0].mean(), land.X[:, 0].std()
+        top = np.array([land.best[0] * spread, land.best[1] + land.best[0] * mean])
+        wide = Axis(*(2.5 + 2 * np.abs(top).max()) * np.array([-1, 1]))
+        grid = (top + grid_over(wide, wide, GRID)) @ [[1 / spread, -mean / spread], [0, 1]]
     weights = np.vstack([grid.reshape(-1, 2), [0, 0]])
     if yours:
         heights = np.array([yours(each, land.X, land.y) for each in weights])
