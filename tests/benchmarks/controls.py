@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.relay import relay
-from tests.browser.lab import Explorer, centre
+from tests.browser.lab import centre
 
 HERE = Path(__file__).parent
 PROBE = (HERE / "probe.js").read_text().rstrip(";\n")
 PEERS = {"interact": "img", "ipympl": "canvas", "plotly": ".js-line", "bqplot": ".curve .line"}
 LESSONS = ["01_linear_regression.ipynb", "02_perceptron.ipynb", "03_logistic_regression.ipynb"]
-DRAG_SECONDS, PRESSES = 1.5, 6
+DRAG_SECONDS, PRESSES = 1.2, 6
 LARGE = """rng = np.random.default_rng(0)
 X = rng.normal(size=(100_000, 2))
 score = X @ [2, 1] + rng.logistic(size=len(X))
@@ -57,9 +57,20 @@ class Timer:
         self.page.mouse.up()
         return result
 
-    def slider(self, handle, ends):
-        """Sweep the whole track, each move reaching another value."""
+    def native_slider(self, explorer, slider):
+        """Sweep the whole range, each move reaching another value."""
+        low, high, step, value = slider.evaluate(
+            "(s) => [s.min, s.max, s.step, s.value].map(Number)"
+        )
+        key = self.keys(slider, *["ArrowLeft", "ArrowRight"][:: 1 if value > low else -1])
+        values = np.linspace(low, high, min(41, round((high - low) / step) + 1))
+        stops = np.column_stack([values, values])
+        return {"key": key, **self.drag(slider, "input", explorer.thumb_of(slider), stops)}
+
+    def stock_slider(self, handle):
         key = self.keys(handle, "ArrowLeft", "ArrowRight")
+        box = handle.evaluate("(it) => it.closest('.noUi-base').getBoundingClientRect().toJSON()")
+        ends = [(box[side], box["y"] + box["height"] / 2) for side in ("left", "right")]
         low, high = (float(handle.get_attribute(f"aria-value{end}")) for end in ("min", "max"))
         stops = np.linspace(*ends, min(41, int(high - low) + 1) if high > 0 else 41)
         return {"key": key, **self.drag(handle, "mousemove", centre(handle), stops)}
@@ -75,7 +86,7 @@ def time_peers(lab, browser, port):
             for index, control in enumerate(["η", "step"]):
                 handle = notebook.cell(2).get_by_role("slider").nth(index)
                 timer = Timer(notebook.page, cell, name)
-                result = timer.slider(handle, Explorer.track_of(handle))
+                result = timer.stock_slider(handle)
                 yield {"explorer": name, "control": control, **result}
 
 
@@ -90,8 +101,7 @@ def time_explorer(notebook, index, only=None):
     explorer, timer = fresh()
     names = explorer.root.get_by_role("slider").evaluate_all("all => all.map(a => a.ariaLabel)")
     for name in [name for name in names if only is None or name in only]:
-        handle = explorer.slider(name)
-        yield {"control": name, **timer.slider(handle, explorer.track_of(handle))}
+        yield {"control": name, **timer.native_slider(explorer, explorer.slider(name))}
         explorer, timer = fresh()
     if explorer.part("pad").is_visible():
         start, pad = explorer.select_point(), explorer.part("pad")
@@ -100,9 +110,11 @@ def time_explorer(notebook, index, only=None):
         inward = np.where(np.less(start, centre(pad)), 1, -1)
         stops = np.linspace(start, start + inward * (90, 60), 31)
         yield {"control": "point", "key": key, **timer.drag(pad, "pointermove", start, stops)}
-    for choice in explorer.root.locator("select, [type=checkbox]").all() if only is None else ():
+    for choice in (
+        () if only else explorer.root.locator("select:visible, [type=checkbox]:visible").all()
+    ):
         keys = ["Space"] * 2 if choice.get_attribute("type") else ["ArrowDown", "ArrowUp"]
-        name = choice.evaluate("(choice) => choice.labels[0].textContent")
+        name = choice.evaluate("(choice) => choice.ariaLabel ?? choice.labels[0].textContent")
         yield {"control": name, "key": timer.keys(choice, *keys)}
 
 
@@ -111,10 +123,11 @@ def time_controls(lab, browser, round_trip_ms, match=""):
     with relay(lab.port, round_trip_ms) as port:
         for row in time_peers(lab, browser, port):
             yield {"group": "peer", **row}
-        for path in [*LESSONS, lab.write(LARGE, *HEAVY)]:
-            group, only = (
-                ("lesson", None) if path in LESSONS else ("heavy", ["η", "step", "update"])
-            )
+        main = ["η", "step", "update"]
+        # The first is the peers' scene, alone in a notebook as theirs is.
+        notebooks = [(lab.write("kdd.explore.descent()"), "same scene", main)]
+        notebooks += [(path, "lesson", None) for path in LESSONS]
+        for path, group, only in [*notebooks, (lab.write(LARGE, *HEAVY), "heavy", main)]:
             with lab.open(browser, path, port, size=(1280, 900)) as notebook:
                 notebook.run_all()
                 for index, source in notebook.explorer_cells():

@@ -68,26 +68,27 @@ async def exchange(socket, kind, content):
 
 
 async def log_in(name):
-    """Start a server, run lesson 1, and return the socket and the descent canvas's comm."""
+    """Start a server, run lesson 1, and return the socket and the comm of its first descent explorer."""
     await call(f"hub/api/users/{name}", "")
     await call(f"hub/api/users/{name}/server", "")
     await once_up(f"user/{name}/api/contents/lessons/01_linear_regression.ipynb?content=0")
     kernel = (await call(f"user/{name}/api/kernels", ""))["id"]
     url = f"ws://127.0.0.1:{PORT}/user/{name}/api/kernels/{kernel}/channels"
     socket = await websocket_connect(HTTPRequest(url, headers=HEADERS, request_timeout=120))
+    lines = []
     for source in [cell.source for cell in Lesson(1).cells if cell.cell_type == "code"]:
         published = await exchange(socket, "execute_request", {"code": source, "silent": False})
         if "explore.descent" in source:
-            canvas = next(p for p in published if "setup" in p.get("data", {}).get("state", {}))
-    return socket, canvas["comm_id"]
+            states = [part.get("data", {}).get("state", {}) for part in published]
+            lines += [state["_setup"]["line"] for state in states if "_setup" in state]
+    return socket, lines[0].removeprefix("anywidget:")
 
 
 async def drag(socket, comm, offset):
     await asyncio.sleep(offset)
     waits = []
     for k in range(SECONDS * FRAMES_PER_SECOND):
-        request = {"client": "c", "id": k, "sent": 0, "changes": {"eta": k % 100}, "edits": []}
-        request |= {"alone": True, "fresh": False, "retry": False, "keep": False}
+        request = {"view": "v", "id": k, "changes": {"eta": (k + 1) / 2500, "step": 60}}
         data, started = {"method": "custom", "content": request}, time.perf_counter()
         published = await exchange(socket, "comm_msg", {"comm_id": comm, "data": data})
         assert any(part.get("data", {}).get("content", {}).get("layers") for part in published)

@@ -7,14 +7,15 @@ import psutil
 from tests.benchmarks.controls import HEAVY, LARGE, LESSONS
 from tests.benchmarks.relay import relay
 
+DESCENT = "kdd.explore.descent()"
 FRAMES = """async ([handle, picture, count]) => {
     for (let k = 0; k < count; k++) {
         const shown = new Promise((done) => {
             const observer = new MutationObserver(() => (observer.disconnect(), done()));
             observer.observe(picture, { subtree: true, attributeFilter: ["d"] });
         });
-        const key = k % 100 < 50 ? "ArrowLeft" : "ArrowRight";
-        handle.dispatchEvent(new KeyboardEvent("keydown", { key }));
+        handle.value = 50 + (k % 100);
+        handle.dispatchEvent(new Event("input"));
         await shown;
     }
 }"""
@@ -57,8 +58,8 @@ def time_opening(lab, browser):
 
 
 def watch_memory(lab, browser):
-    with lab.open(browser, LESSONS[0]) as notebook:
-        index = next(at for at, source in notebook.explorer_cells() if "descent" in source)
+    with lab.open(browser, lab.write(DESCENT)) as notebook:
+        index = 1
         explorer, kernel = notebook.run_all().explorer(index), kernel_process(notebook)
         parts = [part.element_handle() for part in (explorer.slider("η"), explorer.part("picture"))]
         sizes = [megabytes(kernel)]
@@ -76,9 +77,8 @@ def watch_memory(lab, browser):
 
 
 def time_play(lab, browser):
-    with relay(lab.port, 80) as port, lab.open(browser, LESSONS[0], port) as notebook:
-        index = next(at for at, source in notebook.explorer_cells() if "descent" in source)
-        steps, seconds = notebook.run_all().explorer(index).play(200)
+    with relay(lab.port, 80) as port, lab.open(browser, lab.write(DESCENT), port) as notebook:
+        steps, seconds = notebook.run_all().explorer(1).play(200)
         in_order = steps == list(range(steps[0], steps[0] + len(steps)))
         rate = (len(steps) - 1) / seconds
         yield f"Play at 80 ms: {len(steps)} steps at {rate:.1f} a second; none skipped: {in_order}"

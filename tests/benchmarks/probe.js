@@ -7,7 +7,7 @@
   window.probe?.observer?.disconnect();
   window.drawImage ??= CanvasRenderingContext2D.prototype.drawImage;
   if (kind === "kddlib") {
-    const root = cell.querySelector(".kdd-live").shadowRoot;
+    const root = cell.shadowRoot;
     probe.observer = new MutationObserver(note);
     for (const part of root.querySelectorAll(".kdd-picture > *, .kdd-formulas")) {
       probe.observer.observe(part, everything);
@@ -35,6 +35,13 @@
   const refresh = () => new Promise(requestAnimationFrame);
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
+  /** A native slider ignores a pointer that a script makes, so it is moved by its value. */
+  const slide = (range, clientX) => {
+    const before = range.value;
+    range.value = clientX;
+    if (range.value !== before) range.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+
   probe.settle = async (quietMs) => {
     do await pause(quietMs);
     while (performance.now() - probe.changes.at(-1) < quietMs);
@@ -48,7 +55,8 @@
     for (let k = 0; (moved = performance.now()) < start + 1000 * seconds + quietMs; k++) {
       const [clientX, clientY] = route[k % route.length];
       const event = { clientX, clientY, buttons: 1, bubbles: true, composed: true, pointerId: 1 };
-      target.dispatchEvent(new PointerEvent(type, event));
+      if (type === "input") slide(target, clientX);
+      else target.dispatchEvent(new PointerEvent(type, event));
       await refresh();
       // The count starts once the pipe has filled, and a refresh shows one picture at most.
       if (first === null && performance.now() > start + quietMs) first = performance.now();

@@ -21,6 +21,8 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+SHOWN = """(picture) =>
+    picture.innerHTML + picture.getRootNode().querySelector(".kdd-formulas").innerText"""
 QUIET = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
 expect.set_options(timeout=20_000)
 
@@ -158,7 +160,7 @@ class Notebook:
     def cells(self):
         """The type and the source of each cell."""
         return self.page.evaluate(
-            f"{NOTEBOOK}.content.widgets.map(({{ model }}) => [model.type, model.sharedModel.source])"
+            f"{NOTEBOOK}.content.widgets.map((c) => [c.model.type, c.model.sharedModel.source])"
         )
 
     def reload(self):
@@ -253,16 +255,13 @@ class Explorer:
         slider = self.slider(label)
         self.drag(self.thumb_of(slider), self.track_of(slider)[end], steps)
 
-    def picture(self):
-        return self.part("picture").inner_html()
-
     @contextmanager
     def changes(self):
-        """Wait for the picture to differ from what it was before the block."""
-        before = self.picture()
+        """Wait for the picture or its formula to differ from what it was before the block."""
+        before = self.part("picture").evaluate(SHOWN)
         yield
         self.page.wait_for_function(
-            "([picture, before]) => picture.innerHTML !== before",
+            f"([picture, before]) => ({SHOWN})(picture) !== before",
             arg=[self.part("picture").element_handle(), before],
         )
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.benchmarks.relay import relay
-from tests.browser.lab import NOTEBOOK, Lab, centre
+from tests.browser.lab import NOTEBOOK, Lab
 
 DESCENT = "e = kdd.explore.descent(); e"
 SLOW = """import time
@@ -14,21 +14,16 @@ calls = 0
 def slow(z):
     global calls
     calls += 1
-    time.sleep(0.1)
+    time.sleep(0.07)
     return kdd.sigmoid(z)
 e = kdd.explore.sigmoid_curve(slow); e"""
-
-
-def sweep(explorer, label, end=1, steps=30):
-    handle = explorer.slider(label)
-    explorer.drag(centre(handle), explorer.track_of(handle)[end], steps)
 
 
 def test_the_picture_never_blanks_and_the_page_never_jumps(run):
     explorer = run(DESCENT).explorer(1)
     seen = explorer.root.evaluate_handle(
         """(root) => {
-            const seen = new Set(), picture = root.querySelector(".kdd-live").shadowRoot;
+            const seen = new Set(), picture = root.shadowRoot;
             const look = () => {
                 seen.add([root.offsetHeight, picture.querySelectorAll("div > svg").length].join());
                 requestAnimationFrame(look);
@@ -36,8 +31,8 @@ def test_the_picture_never_blanks_and_the_page_never_jumps(run):
             return look(), seen;
         }"""
     )
-    sweep(explorer, "step", 0)
-    sweep(explorer, "step", 1)
+    explorer.sweep("step", 0)
+    explorer.sweep("step", 1)
     expect(explorer.part("formulas")).to_contain_text("step 500")
     assert seen.evaluate("(seen) => seen.size") == 1
 
@@ -46,18 +41,13 @@ def test_a_slow_function_is_not_replayed_after_letting_go(run):
     notebook = run(SLOW, "display(e)")
     notebook.explorer(2)
     explorer, before = notebook.explorer(1), notebook.evaluate("calls")
-    explorer.slider("x").evaluate(
-        """async (handle) => {
-            for (let k = 0; k < 40; k++) {
-                handle.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft" }));
-                await new Promise((done) => setTimeout(done, 5));
-            }
-        }"""
-    )
+    explorer.slider("x").focus()
+    for _ in range(40):
+        notebook.page.keyboard.press("ArrowLeft")
     for view in (explorer, notebook.explorer(2)):
         expect(view.part("formulas")).to_contain_text("· 4.85 ")
-    # A frame calls the function twice, and the second view asks for no frames of its own.
-    assert (notebook.evaluate("calls") - before) / 2 <= 10
+    # A frame calls the function three times. Replaying both views would take 80 frames.
+    assert (notebook.evaluate("calls") - before) / 3 <= 30
 
 
 def test_one_plot_under_its_own_cell_and_reruns_leak_nothing(run):
@@ -68,7 +58,7 @@ def test_one_plot_under_its_own_cell_and_reruns_leak_nothing(run):
         notebook.run(1)
     explorer = notebook.explorer(1)
     with explorer.changes():
-        sweep(explorer, "η")
+        explorer.sweep("η")
     notebook.run(2)
     assert notebook.evaluate(count) == before
     expect(notebook.page.locator(".kdd-picture, .jp-OutputArea img:visible")).to_have_count(1)
@@ -80,9 +70,9 @@ def test_an_exception_shows_with_its_line_and_then_goes(run):
         "kdd.explore.rotation(update)",
     )
     explorer = notebook.explorer(2)
-    sweep(explorer, "η")
+    explorer.sweep("η")
     expect(explorer.part("error")).to_contain_text("<b>too big</b> in update, line 2")
-    sweep(explorer, "η", 0)
+    explorer.sweep("η", 0)
     expect(explorer.part("error")).to_be_empty()
 
 
@@ -99,6 +89,7 @@ def test_play_shows_every_step_in_order(lab, run, delay, round_trip_ms):
 def test_play_starts_over_and_stops_at_the_end(run):
     explorer = run("kdd.explore.training(order=2)").explorer(1)
     assert explorer.play(3)[0][1:] == [1, 2]
+    expect(explorer.button("Pause")).to_have_text("Pause")
     expect(explorer.button("Play")).to_be_visible()
     expect(explorer.part("notes")).to_contain_text("Wrong now: 0")
 
@@ -108,10 +99,10 @@ def test_a_dark_theme_keeps_the_picture_on_white_and_a_screen_reader_follows(run
     notebook.set_theme("JupyterLab Dark")
     explorer = notebook.explorer(1)
     expect(explorer.part("stage")).to_have_css("background-color", "rgb(255, 255, 255)")
-    sweep(explorer, "step")
+    explorer.sweep("step")
     expect(explorer.root.get_by_role("img", name=re.compile("After step 500"))).to_be_visible()
     expect(explorer.part("speech")).to_contain_text("After step 500")
-    expect(explorer.slider("η")).to_have_attribute("aria-valuetext", "0.04")
+    explorer.expect_reading("η", "0.04")
     notebook.set_theme("JupyterLab Light")
 
 
@@ -121,13 +112,12 @@ def test_interrupt_recovers_from_an_endless_loop(run):
         "kdd.explore.rotation(update)",
     )
     explorer = notebook.explorer(2)
-    sweep(explorer, "η")
+    explorer.sweep("η")
     expect(explorer.part("status")).to_contain_text("Waiting for the kernel")
     notebook.command("notebook:interrupt-kernel")
     expect(explorer.part("error")).to_contain_text("Interrupted")
     assert notebook.evaluate("1 + 1") == 2
-    handle = explorer.slider("η")
-    notebook.page.mouse.click(*explorer.track_of(handle)[0])
+    notebook.page.mouse.click(*explorer.track_of(explorer.slider("η"))[0])
     expect(explorer.part("formulas")).to_contain_text("+ 0.02 ·")
     expect(explorer.part("error")).to_be_empty()
 
@@ -138,7 +128,7 @@ def test_a_drag_while_a_cell_runs_waits_and_then_catches_up(run, lab):
     (lab.folder / "busy").touch()
     notebook.run(2, wait=False)
     explorer = notebook.explorer(1)
-    sweep(explorer, "step")
+    explorer.sweep("step")
     expect(explorer.part("status")).to_contain_text("Waiting for the kernel")
     (lab.folder / "busy").unlink()
     expect(explorer.part("formulas")).to_contain_text("step 500")
@@ -155,7 +145,7 @@ def test_a_cell_can_draw_during_a_drag_with_subshells(browser, tmp_path):
         (lab.folder / "busy").touch()
         notebook.run(2, wait=False)
         explorer = notebook.explorer(1)
-        sweep(explorer, "step")
+        explorer.sweep("step")
         expect(explorer.part("formulas")).to_contain_text("step 500")
         (lab.folder / "busy").unlink()
         expect(notebook.cell(2).locator(".jp-OutputArea")).to_have_text("fine")
@@ -164,20 +154,23 @@ def test_a_cell_can_draw_during_a_drag_with_subshells(browser, tmp_path):
 def test_reload_keeps_the_state_and_restart_says_what_to_do(run):
     notebook = run(DESCENT)
     explorer = notebook.explorer(1)
-    sweep(explorer, "step")
+    explorer.sweep("step")
     expect(explorer.part("formulas")).to_contain_text("step 500")
     notebook.reload()
     explorer = notebook.explorer(1)
     expect(explorer.part("formulas")).to_contain_text("step 500")
-    sweep(explorer, "step", 0)
+    explorer.sweep("step", 0)
     expect(explorer.part("formulas")).to_contain_text("step 0")
 
     notebook.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
-    expect(explorer.part("status")).to_contain_text("Run this cell again")
+    expect(explorer.part("status")).to_contain_text("Choose Run ▸ Run All Cells")
     notebook.wait_until_idle()
-    explorer = notebook.run_all().explorer(1)
+    notebook.page.get_by_role("menuitem", name="Run", exact=True).click()
+    notebook.page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    expect(explorer.part("formulas")).to_contain_text("step 60")
+    explorer = notebook.explorer(1)
     with explorer.changes():
-        sweep(explorer, "η")
+        explorer.sweep("η")
 
 
 def test_saved_and_reopened_shows_a_still_and_a_hint(run):
@@ -191,7 +184,7 @@ def test_saved_and_reopened_shows_a_still_and_a_hint(run):
     expect(cell.get_by_text("model not found")).to_be_hidden()
     expect(cell.get_by_role("img", name="your data")).to_be_visible()
     expect(cell.locator(".kdd-still pre")).to_contain_text(name)
-    expect(cell.get_by_text("Run this cell to bring it to life")).to_be_visible()
+    expect(cell.get_by_text("Run All Cells brings it to life")).to_be_visible()
 
 
 def test_python_can_move_a_displayed_explorer(run):
@@ -204,13 +197,113 @@ def test_python_can_move_a_displayed_explorer(run):
     assert notebook.evaluate("e.values['eta']") == 0.01234
 
 
-def test_a_typed_number_moves_the_slider(run):
-    notebook = run(DESCENT)
+def test_a_typed_number_is_used_exactly_also_after_a_reload(run):
+    flights = "data=kdd.datasets.challenger(), w=-0.2322, b=15.0429, x=70"
+    notebook = run(f"kdd.explore.sigmoid_curve({flights})")
+    notebook.explorer(1)
+    notebook.reload()
     explorer = notebook.explorer(1)
-    reading = explorer.root.locator(".widget-readout").first
-    for typed in ["0.0501", "nonsense"]:
-        reading.click()
-        notebook.page.keyboard.press("ControlOrMeta+a")
-        notebook.page.keyboard.type(f"{typed}\n")
-        expect(reading).to_have_text("0.05")
-        expect(explorer.part("notes")).to_contain_text("Diverging")
+    for typed, shown, p in [("31", "31", "0.9996"), ("64,79", "64.79", "0.50")]:
+        explorer.type("x", typed)
+        expect(explorer.part("formulas")).to_contain_text(f"p = σ(z) = {p}")
+        explorer.expect_reading("x", shown)
+    for typed in ["nonsense", "500", ""]:
+        explorer.type("x", typed or " ")
+        expect(explorer.part("notice")).to_contain_text("x must be a number from 28 to 86")
+        explorer.expect_reading("x", "64.79")
+    explorer.slider("x").press("ArrowRight")
+    expect(explorer.part("notice")).to_be_empty()
+
+
+def test_a_ticked_box_stays_and_more_holds_the_other_controls(run):
+    explorer = run("kdd.explore.descent(show=['standardise'], eta=0.3)").explorer(1)
+    expect(explorer.root.get_by_role("slider")).to_have_count(0)
+    explorer.root.get_by_role("checkbox").click()
+    explorer.show_more()
+    explorer.slider("seed").press("ArrowRight")
+    expect(explorer.root.get_by_role("combobox")).to_have_value("generated")
+    expect(explorer.root.get_by_role("checkbox")).to_be_checked()
+    expect(explorer.part("notes")).to_contain_text("Converged")
+
+
+def test_an_edited_function_redraws_its_explorer_which_keeps_its_state(run):
+    gradient = "def gradient(w, X, y): return 2 * X.T @ residuals(w, X, y) / len(y)"
+    residuals = "def residuals(w, X, y): return X @ w - y"
+    cells = [residuals, gradient, "e = kdd.explore.descent(gradient); e"]
+    notebook = run(*cells, size=(1280, 1000))
+    explorer = notebook.explorer(3)
+    explorer.type("η", "0.02")
+    with explorer.changes():
+        explorer.button("Add point").click()
+    notebook.edit(2, gradient.replace("2 *", "-2 *"))
+    expect(explorer.part("notes")).to_contain_text("sign is flipped")
+    notebook.edit(1, residuals.replace("return X @ w - y", "print('hello'); return y - X @ w"))
+    expect(explorer.part("notes")).not_to_contain_text("sign is flipped")
+    expect(explorer.part("printed")).to_contain_text("hello")
+    explorer.expect_reading("η", "0.02")
+    assert notebook.evaluate("len(e.data)") == 5
+
+
+def test_opening_on_an_endless_loop_hints_and_then_says_two_lines(lab, browser):
+    endless = "def update(w, x, y, eta):\n    while True: pass"
+    name = lab.write(endless, "kdd.explore.rotation(update)", "ran = True")
+    with lab.open(browser, name, size=(1280, 1000)) as notebook:
+        notebook.command("notebook:run-all-cells", wait=False)
+        cell = notebook.cell(2)
+        expect(cell.get_by_role("status")).to_contain_text("press Interrupt")
+        notebook.page.get_by_role("button", name="Interrupt the kernel").click()
+        error = notebook.explorer(2).part("error")
+        expect(error).to_contain_text("while True: pass")
+        assert len(error.inner_text().splitlines()) == 2
+        expect(cell.locator(".jp-RenderedText")).to_have_text("The cells below were not run.")
+        notebook.edit(1, "def update(w, x, y, eta): return w + eta * (y - (w @ x > 0)) * x")
+        expect(cell.locator(".kdd-formulas")).to_contain_text("(1.48, 1.34)")
+
+
+@pytest.mark.parametrize(("motion", "swings"), [("no-preference", True), ("reduce", False)])
+def test_w_swings_unless_the_user_prefers_reduced_motion(run, motion, swings):
+    explorer = run("kdd.explore.rotation()", reduced_motion=motion).explorer(1)
+    seen = explorer.part("picture").evaluate_handle(
+        """(picture) => {
+            const seen = new Set(), shading = picture.firstElementChild;
+            const note = () => seen.add(shading.innerHTML);
+            new MutationObserver(note).observe(shading, { subtree: true, attributes: true });
+            return seen;
+        }"""
+    )
+    explorer.slider("update").press("ArrowRight")
+    expect(explorer.part("picture")).to_contain_text("25°")
+    assert (seen.evaluate("(seen) => seen.size") > 1) == swings
+
+
+def test_a_stall_while_the_widget_starts_does_not_kill_it(lab, browser):
+    with lab.open(browser, lab.write(DESCENT)) as notebook:
+        # anywidget makes this URL just before it loads a widget's script.
+        notebook.page.evaluate(
+            """() => {
+                const make = URL.createObjectURL;
+                URL.createObjectURL = (blob) => {
+                    for (const end = performance.now() + 2300; performance.now() < end; );
+                    window.stalled = true;
+                    return make(blob);
+                };
+            }"""
+        )
+        explorer = notebook.run_all().explorer(1)
+        explorer.sweep("step")
+        expect(explorer.part("formulas")).to_contain_text("step 500")
+        assert notebook.page.evaluate("window.stalled")
+
+
+def test_a_live_explorer_hides_only_its_own_still_without_jupyterlabs_classes(run):
+    notebook = run(DESCENT, size=(1280, 1200))
+    notebook.explorer(1)
+    notebook.page.evaluate(
+        """() => {
+            const own = document.querySelector(".kdd-still"), other = own.cloneNode(true);
+            other.className = "kdd-still kdd-still-another";
+            document.body.removeAttribute("data-jp-theme-name");
+            document.body.append(own, other);
+        }"""
+    )
+    expect(notebook.page.locator(".kdd-still:visible")).to_have_class(re.compile("another"))

@@ -26,7 +26,9 @@ def test_a_slider_moves_the_picture_and_the_shading_keeps_to_its_boundary(lab, e
         return WebDriverWait(engine, 90).until(lambda _: engine.execute_script(f"return {script}"))
 
     engine.get(lab.address(lab.write("kdd.explore.rotation()")))
-    once(f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status === 'idle'")
+    once(
+        f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status === 'idle'"
+    )
     once("!document.querySelector('#jupyterlab-splash')")
     engine.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
     slider = once(f"{ROOT}?.querySelector('[aria-label=update]')")

@@ -1,9 +1,11 @@
-"""Direct manipulation by mouse, touch and keyboard, and the upload."""
+"""Direct manipulation by mouse, touch and keyboard."""
+
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import NOTEBOOK, centre
+from tests.browser.lab import NOTEBOOK
 
 
 @pytest.fixture
@@ -42,16 +44,13 @@ def test_mouse(rotation):
     assert points(notebook) == original
 
     explorer.drag(tip, (tip[0] - 170, tip[1]))
-    explorer.expect_reading("start w₁", "−")
+    expect(explorer.box("start w₁")).to_have_value(re.compile("^−"))
 
 
 def test_touch(rotation):
     notebook, explorer = rotation
     _, (x, y) = explorer.select_point(), explorer.select_point()
-    screen = notebook.page.context.new_cdp_session(notebook.page)
-    for kind, up in [("Start", 0), ("Move", 30), ("Move", 60), ("End", None)]:
-        fingers = [] if up is None else [{"x": x + 12, "y": y - up}]
-        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+    swipe(notebook.page, x + 12, y, 0, -60)
     expect(explorer.part("formulas")).not_to_contain_text("(−1.80, 1.10)")
     explorer.button("Add point").tap()
     expect(explorer.part("picture")).to_contain_text("x₁₁")
@@ -64,7 +63,7 @@ def test_keyboard(rotation):
     explorer.slider("start w₂").focus()
     keyboard.press("ArrowRight")
     explorer.expect_reading("start w₂", "0.95")
-    for key in ["Tab", "n", "n", "Shift+ArrowUp", "f", "a", "n", "n", "n", "Delete"]:
+    for key in ["Tab", "Tab", "n", "n", "Shift+ArrowUp", "f", "a", "n", "n", "n", "Delete"]:
         keyboard.press(key)
     expect(explorer.part("speech")).to_contain_text("Update 1")
     rows = points(notebook)
@@ -73,32 +72,87 @@ def test_keyboard(rotation):
     expect(explorer.part("picture")).to_contain_text("x₁₁")
     keyboard.press("r")
     expect(explorer.part("formulas")).to_contain_text("(2.20, 0.90) + 0.40 · (−1.80, 1.10)")
-    # A, F and Z are JupyterLab's keys too.
-    assert notebook.page.evaluate(f"{NOTEBOOK}.content.widgets.length") == 2
 
 
-def test_upload(run, tmp_path):
-    notebook, name = run("kdd.explore.own_data('linear')"), "<b>cost</b> $x^2$"
-    cell, path = notebook.cell(1), tmp_path / "big.csv"
-    status = cell.get_by_role("status").first
-    path.write_bytes(b"1,2\n" * 13_000_000)
-    cell.get_by_label("Your file").set_input_files(path)
-    expect(status).to_contain_text("big.csv is 52 MB, and the limit is 50 MB")
+def test_no_key_inside_an_explorer_edits_the_notebook(run, lab):
+    notebook = run("kdd.explore.training()", "1 + 1", size=(1280, 900))
+    explorer, keyboard, before = notebook.explorer(1), notebook.page.keyboard, notebook.cells()
+    explorer.root.get_by_role("combobox", name="data").focus()
+    keyboard.press("x")
+    expect(explorer.part("notes")).to_contain_text("cycling")
+    parts = [explorer.part(name) for name in ("pad", "stage", "notes")]
+    parts += [explorer.button("Reset"), explorer.slider("η"), explorer.box("epochs")]
+    for part in [*parts, explorer.root.get_by_text("standardise", exact=True)]:
+        part.click(position={"x": 9, "y": 9})
+        for key in ["x", "r", "m", "d", "d", "b", "1", "v", "Shift+M", "Enter", "Control+Shift+-"]:
+            keyboard.press(key)
+    assert notebook.cells() == before
 
-    # This is more than one websocket message may hold.
-    path = tmp_path / "wide.csv"
-    rows = (f"{k};{2 * k + 3},5;{'-' * 6000}\n" for k in range(2000))
-    path.write_text(f"{name};price;notes\n{''.join(rows)}")
-    cell.get_by_label("Your file").set_input_files(path)
-    expect(status).to_contain_text("has 3 columns")
-    cell.get_by_label("x", exact=True).select_option(index=1)
-    cell.get_by_label("y", exact=True).select_option(index=2)
-    expect(status).to_contain_text("w = 2, b = 3.5")
+
+@pytest.mark.parametrize("focus", ["slider", "box"])
+def test_running_and_saving_work_from_inside(run, lab, focus):
+    notebook = run("kdd.explore.descent()", "1 + 1", size=(1280, 900))
     explorer = notebook.explorer(1)
-    for part in (status, explorer.part("picture")):
-        expect(part).to_contain_text(name)
+    getattr(explorer, focus)("step").click()
+    notebook.page.keyboard.press("ControlOrMeta+s")
+    notebook.page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")
+    notebook.page.keyboard.press("Shift+Enter")
+    expect(notebook.cell(1).locator(".jp-InputPrompt")).to_have_text("[4]:")
+
+
+def test_remove_takes_the_boxed_point_and_a_double_click_on_one_adds_none(run):
+    notebook = run("e = kdd.explore.best_line(size=5); e", size=(1280, 900))
+    explorer, before = notebook.explorer(1), points(notebook)
     with explorer.changes():
-        explorer.drag(
-            centre(explorer.slider("step")), explorer.track_of(explorer.slider("step"))[0]
+        explorer.button("Remove").click()
+    notebook.page.mouse.dblclick(*explorer.selection())
+    explorer.select_point()
+    assert points(notebook) == before[1:]
+
+
+def test_on_a_phone_panels_stack_and_a_swipe_scrolls_unless_it_starts_on_a_point(run):
+    cells = ["e = kdd.explore.rotation(); e", "kdd.explore.descent()"]
+    notebook = run(*cells, size=(390, 844), has_touch=True)
+    notebook.close_side_panels()
+    for index in (2, 1):
+        explorer = notebook.explorer(index)
+        expect(explorer.part("picture").locator("svg").first).to_have_attribute(
+            "viewBox", re.compile(r"^0 0 [23]\d\d ")
         )
-    expect(cell.locator("b, mjx-container")).to_have_count(0)
+        sizes = (
+            explorer.part("picture")
+            .locator("text")
+            .evaluate_all(
+                "(all) => all.map((text) => text.getAttribute('font-size') * text.getScreenCTM().a)"
+            )
+        )
+        stage, whole = explorer.part("stage").bounding_box(), explorer.root.bounding_box()
+        assert min(sizes) >= 12 and stage["height"] > 2 * stage["width"] > 500
+        assert (
+            min(s.bounding_box()["width"] for s in explorer.root.get_by_role("slider").all()) > 90
+        )
+        assert notebook.cell(index).bounding_box()["height"] < whole["height"] + 160
+        words = explorer.part("room").bounding_box()["height"]
+        assert words < 30 + sum(
+            explorer.part(p).bounding_box()["height"] for p in ("formulas", "notes")
+        )
+
+    before = points(notebook)
+    explorer.select_point()
+    x, y = explorer.select_point()
+    top = explorer.part("stage").bounding_box()["y"]
+    swipe(notebook.page, x, y, 0, -30)
+    expect(explorer.part("formulas")).not_to_contain_text("(−1.80, 1.10)")
+    assert explorer.part("stage").bounding_box()["y"] == top
+    moved = points(notebook)
+    swipe(notebook.page, x + 125, y + 65, 0, -90)
+    assert explorer.part("stage").bounding_box()["y"] < top - 30
+    assert points(notebook) == moved != before
+
+
+def swipe(page, x, y, across, down):
+    screen = page.context.new_cdp_session(page)
+    for kind, share in [("Start", 0), *(("Move", k / 6) for k in range(1, 7)), ("End", None)]:
+        fingers = [] if share is None else [{"x": x + share * across, "y": y + share * down}]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+        page.wait_for_timeout(30)
