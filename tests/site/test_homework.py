@@ -59,7 +59,11 @@ def test_a_homework_is_worked_downloaded_graded_and_opened_again(visit, tmp_path
     download.value.save_as(handed_in)
     ours, theirs = (nbformat.read(path, 4) for path in (handed_in, COURSE / handed_in.name))
     nbformat.validate(ours)
-    in_jupyterlab = [(typed.get(cell.id, cell.source), cell.metadata) for cell in theirs.cells]
+    code = {name: text for name, text in typed.items() if text != ESSAY}
+    in_jupyterlab = [
+        (code.get(cell.id, cell.source.replace("YOUR ANSWER HERE", ESSAY)), cell.metadata)
+        for cell in theirs.cells
+    ]
     given = [(cell.source, cell.metadata) for cell in ours.cells if cell.source != "print(6 * 7)"]
     assert given == in_jupyterlab and len(ours.cells) == len(theirs.cells) + 1
     grading = subprocess.Popen([sys.executable, "-m", "kddlib.homework", "grade"], cwd=course)

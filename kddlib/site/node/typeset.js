@@ -14,7 +14,7 @@ const PIECES = new RegExp(
     /\\\\?\$/,
     /\$\$(?<block>[^]+?)\$\$/,
     /(?<environment>\\begin\{(?<name>[a-z]+\*?)\}[^]*?\\end\{\k<name>\})/,
-    /\$(?<inline>(?:\\.|[^$\n\\]|\n(?!\s*\n))+)\$/,
+    /\$(?<inline>(?:\\.|[^$\n\\]|\n(?!\s*\n))+)\$(?<stop>[.,:;?]?)/,
   ]
     .map((pattern) => pattern.source)
     .join("|"),
@@ -46,15 +46,32 @@ marked.use({
   },
 });
 
+const render = (tex, options) => katex.renderToString(tex, { strict: false, ...options });
+
+/** A short formula stays on one line with the punctuation after it. */
+function inlineFormula(tex, stop) {
+  const html = render(tex, { throwOnError: false }) + stop;
+  return tex.length < 24 ? `<span class="unbroken">${html}</span>` : html;
+}
+
+/** Formulas that stand side by side are typeset apart, so that a phone can stack them. */
+function displayedFormula(tex) {
+  try {
+    const parts = tex.split("\\qquad").map((part) => render(part, { displayMode: true }));
+    return `<span class="formulas">${parts.join("")}</span>`;
+  } catch {
+    return render(tex, { displayMode: true, throwOnError: false });
+  }
+}
+
 export function typeset(markdown) {
   const formulas = [];
   // Markdown would take a formula's underscores and backslashes for its own.
   const plain = markdown.replace(PIECES, (piece, ...rest) => {
-    const { block, environment, inline } = rest.at(-1);
-    const tex = block ?? environment ?? inline;
+    const { block, environment, inline, stop } = rest.at(-1);
+    const tex = (block ?? environment ?? inline)?.replace(/\n *>/g, "\n");
     if (tex === undefined) return piece.replace(/^\\+\$$/, "\\$");
-    const options = { displayMode: !inline, throwOnError: false, strict: false };
-    formulas.push(katex.renderToString(tex.replace(/\n *>/g, "\n"), options));
+    formulas.push(inline ? inlineFormula(tex, stop) : displayedFormula(tex));
     return `@@${formulas.length - 1}@@`;
   });
   return marked.parse(plain).replace(/@@(\d+)@@/g, (mark, index) => formulas[index] ?? mark);

@@ -119,6 +119,7 @@ export class Cell {
     const { textarea } = this.editor;
     textarea.ariaLabel = isCode ? "Python code. Shift+Enter runs it; Escape leaves." : "Your answer";
     textarea.spellcheck = !isCode;
+    if (!isCode) textarea.placeholder = "Write your answer here.";
     textarea.readOnly = given.locked;
     if (isCode) {
       this.editor.addExtensions(editorCommands(defaultKeymap, []));

@@ -4,27 +4,42 @@ import { make, say } from "./status.js";
 const MAX_BYTES = 20e6;
 const sourceOf = (cell) => [cell.source].flat().join("");
 const gradeId = (cell) => cell.metadata?.nbgrader?.grade_id;
-const termOf = (cells) => /^TERM = "(.*)"$/m.exec(cells.map(sourceOf).join("\n"))?.[1];
+const findIn = (cells, pattern) => pattern.exec(cells.map(sourceOf).join("\n"))?.[1];
+const termOf = (cells) => findIn(cells, /^TERM = "(.*)"$/m);
+const sheetOf = (cells) => findIn(cells, /^hw = homework.Sheet\("(.*?)"/m);
 
 /** The notebook that the page was built from, with the visitor's text in its cells. */
 export function download({ setup, cells }) {
-  const written = [];
+  const all = [];
   for (const original of setup.notebook.cells) {
     const position = cells.findIndex((cell) => cell.id === original.id);
-    written.push(position < 0 ? original : filled(original, cells[position]));
+    all.push(position < 0 ? original : filled(original, cells[position]));
     for (let next = position + 1; position >= 0 && cells[next]?.isSpare; next++) {
       const { id, isCode, isEdited } = cells[next];
       const blank = { id, cell_type: isCode ? "code" : "markdown", metadata: {} };
-      if (isEdited) written.push(filled(blank, cells[next]));
+      if (isEdited) all.push(filled(blank, cells[next]));
     }
   }
-  const text = JSON.stringify({ ...setup.notebook, cells: written }, null, 1);
+  const text = JSON.stringify({ ...setup.notebook, cells: all }, null, 1);
   const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
   make("a", { href, download: setup.file }).click();
 }
 
-function filled(original, { text, isCode, running, result }) {
-  if (!isCode) return { ...original, source: text };
+/** A written answer goes where the sheet's stub was, unless it brings its own code fence. */
+function written(original, text, [before, after] = ["", ""]) {
+  if (!text) return original;
+  return { ...original, source: text.includes("```") ? text : before + text + after };
+}
+
+/** The reverse of `written`. */
+function answerIn(source, [before, after] = ["", ""]) {
+  const isFramed = source.startsWith(before) && source.endsWith(after);
+  const text = isFramed ? source.slice(before.length, source.length - after.length) : source;
+  return text === "YOUR ANSWER HERE" ? "" : text;
+}
+
+function filled(original, { text, isCode, running, result, given }) {
+  if (!isCode) return written(original, text, given.around);
   const printed = text === running ? (result?.outputs ?? []).filter((part) => part.text) : [];
   const outputs = printed.map(({ text }) => ({ output_type: "stream", name: "stdout", text }));
   return { ...original, source: text, execution_count: null, outputs };
@@ -44,7 +59,8 @@ export async function open(notebook, file) {
     theirs.findLast((cell) => gradeId(original) && gradeId(cell) === gradeId(original)) ??
     theirs.find((cell) => cell.id === original.id && cell.cell_type === original.cell_type);
   const graded = setup.notebook.cells.filter(gradeId);
-  if (graded.filter(partner).length <= graded.length / 2) {
+  const isOurs = sheetOf(theirs) === sheetOf(setup.notebook.cells);
+  if (!isOurs || graded.filter(partner).length <= graded.length / 2) {
     return say(`${file.name} is not this homework, so nothing was changed.`);
   }
   const hasWork = notebook.cells.some((cell) => cell.isEdited);
@@ -59,7 +75,7 @@ export async function open(notebook, file) {
     const [original, text] = [originals.get(their), sourceOf(their)];
     const cell = notebook.cells.find(({ id }) => id === original?.id);
     if (cell) after = cell.id;
-    if (cell && !cell.given.locked) texts.set(cell, text);
+    if (cell && !cell.given.locked) texts.set(cell, answerIn(text, cell.given.around));
     if (!original && text.trim() && !givenTexts.includes(text)) {
       const type = their.cell_type === "code" ? "code" : "answer";
       texts.set(notebook.addSpare({ type, after }), text);

@@ -6,15 +6,16 @@ const TO_START = ["pyodide.asm.wasm", "pyodide.asm.mjs", "stdlib.zip", "packages
 const PACKAGES = "/lib/python3.14/site-packages";
 const fail = (error) => postMessage({ failed: String(error?.message ?? error) });
 
-/** Fetch the files side by side. Gives a Response for each, which unpacks as it arrives. */
-function download(files) {
+/** Gives a function that fetches one of them, as a Response which unpacks as it arrives. */
+function downloader(files) {
   const total = TO_START.reduce((sum, name) => sum + files[`${name}.bin`].size, 0);
+  const { fetch } = self;
   let received = 0;
   const count = (chunk, stream) => {
     postMessage({ progress: (received += chunk.length) / total });
     stream.enqueue(chunk);
   };
-  return TO_START.map(async (name) => {
+  return async (name) => {
     const response = await fetch(files[`${name}.bin`].url).catch(() => null);
     if (!response?.ok) throw new Error(`${name} could not be downloaded`);
     const body = response.body
@@ -22,7 +23,7 @@ function download(files) {
       .pipeThrough(new DecompressionStream("gzip"));
     const type = name.endsWith(".wasm") ? "application/wasm" : "text/javascript";
     return new Response(body, { headers: { "Content-Type": type } });
-  });
+  };
 }
 
 /** Python's `import` cannot wait for a promise. Gives the bytes, or what went wrong. */
@@ -38,12 +39,15 @@ function downloadNow(url) {
 }
 
 async function start(files) {
-  const [wasm, loader, ...archives] = download(files);
-  const [stdlib, packages, data] = archives.map(async (file) => (await file).arrayBuffer());
-  const compiled = WebAssembly.compileStreaming(wasm);
+  const download = downloader(files);
+  const bytesOf = async (name) => (await download(name)).arrayBuffer();
+  const compiled = WebAssembly.compileStreaming(download("pyodide.asm.wasm"));
+  const loader = download("pyodide.asm.mjs");
+  const [stdlib, data] = [bytesOf("stdlib.zip"), bytesOf("data.zip")];
+  // Last in line, so that Python can start while NumPy is still arriving.
+  const packages = compiled.then(() => bytesOf("packages.zip"));
   // Pyodide would wait for ever on a file that fails, so it is handed each one ready.
-  const everything = Promise.all([compiled, loader, stdlib, packages, data]);
-  everything.catch(fail);
+  Promise.all([compiled, loader, stdlib, data, packages]).catch(fail);
   self.fetch = async (url) => new Response(`${url}`.endsWith(".zip") ? await stdlib : null);
   WebAssembly.instantiateStreaming = async (_, imports) => {
     const module = await compiled;
