@@ -61,7 +61,10 @@ class Run:
         return self.scaling.to_data_units(self.history[step])
 
     def wrong(self, data: Dataset, step: int) -> Mask:
-        return plane.wrong(self.scaling.apply(data.X), data.y, self.history[step])
+        """Which rows are wrong. `data` starts with those that were trained on."""
+        n = len(self.X)
+        trained = plane.wrong(self.X[:, :-1], data.y[:n], self.history[step])
+        return np.append(trained, plane.wrong(data.X[n:], data.y[n:], self.weights(step)))
 
 
 def eta_slider(value: float, label: str = "η") -> Slider:

@@ -15,10 +15,10 @@ def _least_squares(scene: Scene) -> tuple[Array, str]:
 
 
 def _perceptron(scene: Scene) -> tuple[Array, str]:
-    rows = scene.all_rows
-    plan = runs.Plan(1, 4 * runs.affordable_epochs(rows), runs.STARTS["w = 0"], not rows.invented)
-    run = runs.train(scene, None, rows, plan)
-    return run.weights(-1), run.fit.status
+    data = scene.data
+    plan = runs.Plan(1, 4 * runs.affordable_epochs(data), runs.STARTS["w = 0"], not data.invented)
+    run = runs.train(scene, None, data, plan)
+    return run.weights(-1), runs.ending(run, scene.all_rows).replace("out of epochs", "stopped")
 
 
 def _logistic(scene: Scene) -> tuple[Array, str]:
