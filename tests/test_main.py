@@ -55,9 +55,9 @@ def test_after_an_upgrade_the_new_lessons_open_beside_the_old(tmp_path, monkeypa
     assert f"The new ones are in {new.parent}" in capsys.readouterr().out
     new.write_text("my work on the new one")
     main([str(tmp_path)])
-    assert [path.read_text() for path in sorted(tmp_path.rglob(old.name))] == [
-        "my work on an earlier lesson",
-        "my work on the new one",
+    assert old.read_text() == "my work on an earlier lesson"
+    assert [path.read_text() for path in tmp_path.glob(f"*/{old.name}")] == [
+        "my work on the new one"
     ]
     assert (
         launched[1] == launched[3] == f"--LabApp.default_url=/lab/tree/{new.parent.name}/{old.name}"

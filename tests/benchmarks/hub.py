@@ -68,7 +68,7 @@ async def exchange(socket, kind, content):
 
 
 async def log_in(name):
-    """Start a server, run lesson 1, and return the socket and the comm of its first descent explorer."""
+    """Start a server and run lesson 1. Returns the socket, and the comm of a descent explorer."""
     await call(f"hub/api/users/{name}", "")
     await call(f"hub/api/users/{name}/server", "")
     await once_up(f"user/{name}/api/contents/lessons/01_linear_regression.ipynb?content=0")
