@@ -8,9 +8,9 @@ from kddlib.data.dataset import Dataset
 from kddlib.data.load import load
 from kddlib.data.reader.cells import Row, shown
 from kddlib.data.reader.errors import ask, listed
-from kddlib.data.reader.sources import Grid, read_grid
+from kddlib.data.reader.sources import Grid, Options, read_grid
 from kddlib.data.reader.table import Table
-from kddlib.data.reader.text import ENCODINGS, SEPARATORS
+from kddlib.data.reader.text import SEPARATORS
 
 FOUND = "as found"
 FIRST_ROWS, HEADER_ROWS, LISTED_ROWS, CELL_WIDTH = 5, 30, 12, 40
@@ -19,6 +19,22 @@ OF_FILE = ("sheet", "separator", "encoding")
 OF_TABLE = ("header", "decimal", "day_first", "keep", "drop")
 #: Each of these lists undoes the other.
 OPPOSITE = {"keep": "drop", "drop": "keep", "categories": "numbers", "numbers": "categories"}
+ENCODINGS = {
+    "UTF-8": "utf-8",
+    "UTF-16": "utf-16",
+    "Western European": "cp1252",
+    "Western European, from a Mac": "mac-roman",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Japanese": "cp932",
+    "Simplified Chinese": "gb18030",
+    "Traditional Chinese": "cp950",
+    "Korean": "cp949",
+}
 
 
 class Menu(NamedTuple):
@@ -55,8 +71,9 @@ class Reading:
     def read(self) -> Dataset | None:
         """The picked columns, or None until x and y are picked. Raises what the reader does."""
         file = {"name": self.name, "content": self._content}
-        self.grid = self.grid or read_grid(file, **self._options(OF_FILE))
-        self.table = self.table or Table(self.grid, **self._options(OF_TABLE))
+        options = Options(*map(self.chosen.get, Options._fields))
+        self.grid = self.grid or read_grid(file, options)
+        self.table = self.table or Table(self.grid, options)
         x, second, y = (self._picked(name) for name in ("x", "second", "y"))
         if x is None or y is None:
             return None
@@ -92,7 +109,7 @@ class Reading:
         }
         if not self._content.startswith(b"PK"):
             settings["separator"] = "separator", {it: key for key, it in SEPARATORS.items()}
-            settings["encoding"] = "letters", {it: key for key, it in ENCODINGS.items()}
+            settings["encoding"] = "encoding", ENCODINGS
         for name, (label, entries) in settings.items():
             menus[name] = Menu(label, {FOUND: None} | entries, more=True)
         return menus
@@ -142,9 +159,6 @@ class Reading:
             return f"row {numbers[0]} ({listed(cells, 5)})"
         more = ", …" * (len(numbers) > LISTED_ROWS)
         return f"{len(numbers):,} rows ({', '.join(map(str, numbers[:LISTED_ROWS]))}{more})"
-
-    def _options(self, names: tuple[str, ...]) -> dict[str, Any]:
-        return {name: self.chosen[name] for name in names if name in self.chosen}
 
     def _picked(self, menu: str) -> str | None:
         name = self.chosen.get(menu)

@@ -1,5 +1,6 @@
 """What kdd.load makes of files as people write them."""
 
+import inspect
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import kddlib as kdd
 from kddlib.data.load import read_table
+from kddlib.data.reader.sources import Options
 from kddlib.models.inputs import DataError
 
 HOUSES = [[12, 1.5], [30, 2.25], [25, 4]]
@@ -89,6 +91,20 @@ def test_numbers_as_column_names():
         load(text)
     assert rows(load(text, header=1)) == HOUSES
     assert rows(load(text, header=False)) == [[0, 1], *HOUSES]
+
+
+@pytest.mark.parametrize("names", ["Student,1,2,3", "Name,100m,200m,400m"])
+def test_numbered_names_beside_a_label_are_asked_about(names):
+    text = f"{names}\nAnn,12,1.5,7\nBo,30,2.25,9\nCy,25,4,8\n"
+    with pytest.raises(DataError, match="Row 1 could be column names or data"):
+        load(text)
+    assert rows(load(text, *names.split(",")[1:3], header=1)) == HOUSES
+
+
+def test_help_shows_every_keyword_and_a_wrong_one_lists_them():
+    assert set(Options._fields) < set(inspect.signature(kdd.load).parameters)
+    with pytest.raises(DataError, match="There is no sep=.* separator=,"):
+        load(STUDENTS, sep=",")
 
 
 def test_it_reports_rows_by_their_number_in_the_file():
@@ -272,6 +288,7 @@ def test_refusals_name_the_cause(text, options, message):
         (["1/31/24", "3/1/24", "1/2/24"], {}),
         (["31 Jan 2024", "March 1, 2024", "2-Jan-24"], {}),
         (["2024-01-31T01:00+01:00", "2024-03-01 0:00", "2024-01-02T00:00:00Z"], {}),
+        (["2024/01/31 12:00 AM GMT+1", "2024/03/01 12:00 AM GMT+1", "2024/01/02 0:00 EST"], {}),
         (["1/31/2024 12:00 AM", "3/1/2024 12:00:00 AM", "1/2/2024"], {"day_first": False}),
     ],
 )

@@ -54,8 +54,8 @@ def test_paths_and_every_form_of_upload(tmp_path):
     ("source", "message"),
     [
         ("no such file.csv", "Cannot open"),
-        ((), "No file has been uploaded"),
-        ({}, "No file has been uploaded"),
+        ((), "No files have been uploaded"),
+        ({}, "No files have been uploaded"),
         ((upload(CSV), upload(CSV)), "2 files"),
         ([[1, 2], [3, 4]], "a path, an upload or a DataFrame"),
         (upload(b"PK\3\4 and no more"), "damaged"),
@@ -168,11 +168,20 @@ def test_limits_on_a_text_file(tmp_path):
 
 
 def test_the_limit_on_rows_counts_only_data(monkeypatch):
-    monkeypatch.setattr(errors, "MAX_ROWS", 1000)
+    monkeypatch.setitem(errors.LIMITS, "rows", 1000)
     text = b"Title\n\nx,y\n" + b"7,7\n\n" * 1000
     assert len(read_table(upload(text + b"Total,7000\n")).rows) == 1000
     with pytest.raises(DataError, match="limit of 1,000 rows"):
         read_table(upload(text + b"7,7\n"))
+
+
+def test_one_row_of_numbers_too_many_is_refused_before_parsing(monkeypatch):
+    monkeypatch.setitem(errors.LIMITS, "rows", 1000)
+    text = b"x,y\n" + b"7,7\n" * 1000
+    assert len(read_table(upload(text)).rows) == 1000
+    monkeypatch.delattr("csv.reader")
+    with pytest.raises(DataError, match="limit of 1,000 rows"):
+        read_table(upload(text + b"7,7"))
 
 
 def test_a_workbook_that_unpacks_past_the_limit():

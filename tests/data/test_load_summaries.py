@@ -55,6 +55,11 @@ def test_numbers_that_agree_by_chance_are_data(text):
     assert len(load(text)) == text.count("\n")
 
 
+def test_unlabelled_totals_below_an_empty_row_are_pointed_out():
+    data = load("a,b\n12,1.5\n30,2.25\n25,4\n\n67,7.75\n")
+    assert len(data) == 4 and "drop=[6]" in data.notes[-1]
+
+
 def test_a_long_table_does_not_loosen_the_test_of_a_mean():
     assert len(load("who,a,b\n" + "Ann,0.25,0.75\n" * 900 + "All Saints,0.31,0.72")) == 901
 
@@ -74,6 +79,11 @@ def test_subtotals_go_and_a_category_stays_without_a_word():
     data = load("rating,a,b\n" + group * 3)
     assert [row for row, _ in data.left_out] == [5, 9, 13]
     assert data.notes == ["The column names are in row 1."]
+
+
+def test_a_groups_mean_covers_a_person_called_max():
+    data = load("who,a,b\n" + "Ann,1,2\nMax,7,3\nBo,4,4\nMean,4,3\n" * 3)
+    assert [row for row, _ in data.left_out] == [5, 9, 13]
 
 
 def test_a_row_can_be_put_back():

@@ -66,5 +66,5 @@ def test_the_encoding_can_be_given():
     source = file("Größe,y\n1,2\n3,5\n", "mac-roman")
     assert read_table(source, encoding="mac-roman").names[0] == "Größe"
     for wrong in ("utf-8", "no such"):
-        with pytest.raises(DataError, match=f'not {wrong} text.*encoding="cp1252"'):
+        with pytest.raises(DataError, match=f"not {wrong} text. Set another encoding"):
             read_table(source, encoding=wrong)

@@ -1,10 +1,8 @@
-"""What one cell says: nothing, a number, a date or a label."""
+"""What one cell says: nothing, a number or a word."""
 
 import math
 import re
 import unicodedata
-from contextlib import suppress
-from datetime import UTC, datetime
 from numbers import Real
 from typing import NamedTuple
 
@@ -32,8 +30,6 @@ PATTERNS = {
     decimal: re.compile(NOTATION.format(decimal=decimal, group=group, currency=CURRENCY))
     for decimal, group in (".,", ",.")
 }
-DATE = re.compile(r"(\w{1,9})[-/. ]+(\w{1,9})[-/., ]+(\d{1,4})(?:[T ](\d\d?)(:\S*) ?([AP]M)?)?")
-NAMED_MONTH = ["%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"]
 
 
 class Quantity(NamedTuple):
@@ -72,27 +68,10 @@ def quantity(cell: Cell, decimal: str) -> Quantity | None:
         return None
     whole = re.sub(r"\D", "", parts["whole"])
     value = float(f"{whole}.{parts['fraction'] or 0}{parts['exponent'] or ''}")
-    negative = any(parts.group("bracket", "late_bracket", "late_sign"))
-    if negative or parts["sign"] not in (None, "+"):
+    if any(parts.group("bracket", "late_bracket", "late_sign")) or parts["sign"] not in (None, "+"):
         value = -value
     unit = (parts["currency"] or "").strip() + (parts["unit"] or "")
     return Quantity(value, unit, len(parts["fraction"] or "")) if math.isfinite(value) else None
-
-
-def moment(cell: Cell, day_first: bool) -> datetime | None:
-    """The date in a cell such as 2024-01-31 12:00, 31/1/24 or Jan 31, 2024."""
-    if not (parts := DATE.fullmatch(str(cell))):
-        return None
-    hour = int(parts[4] or 0)
-    if parts[6]:
-        hour = hour % 12 + 12 * (parts[6] == "PM")
-    order = "%d %m" if day_first else "%m %d"
-    for form in ["%Y %m %d", f"{order} %Y", f"{order} %y", *NAMED_MONTH]:
-        with suppress(ValueError, OverflowError):
-            day = datetime.strptime(" ".join(parts.groups()[:3]), form).date()
-            found = datetime.fromisoformat(f"{day}T{hour:02}{parts[5] or ''}")
-            return found.astimezone(UTC).replace(tzinfo=None) if found.tzinfo else found
-    return None
 
 
 def is_number(cell: Cell) -> bool:
@@ -101,6 +80,12 @@ def is_number(cell: Cell) -> bool:
 
 def is_word(cell: Cell) -> bool:
     return not is_missing(cell) and not is_number(cell)
+
+
+def has_unit(cell: Cell) -> bool:
+    """Whether letters follow a number, as they also do in labels such as "4 doors" or "3B"."""
+    found = quantity(cell, ".") or quantity(cell, ",")
+    return bool(found and found.unit and not re.fullmatch(f"%|{CURRENCY}", found.unit))
 
 
 def filled(row: Row) -> int:

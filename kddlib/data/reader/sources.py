@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections import namedtuple
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kddlib.data.reader.cells import Row, as_cell, filled
-from kddlib.data.reader.errors import MAX_BYTES, check_bytes, check_shape
+from kddlib.data.reader.errors import MAX_BYTES, check_size
 from kddlib.data.reader.text import decode, split
 from kddlib.data.reader.workbook import read_sheet
 from kddlib.models.inputs import DataError
@@ -16,14 +17,15 @@ from kddlib.models.inputs import DataError
 FRAME_HEADER = -1
 OTHER_FILES = {
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0|....ftyphei",
-    "a PDF document": rb"%PDF",
-    "an RTF document": rb"{\\rtf",
+    "a PDF or RTF document": rb"%PDF|{\\rtf",
     "a web page, an SVG picture or other XML": rb"(?i)\W*<(\?xml|!doctype|html|svg|table)",
     "a Weka ARFF file": rb"(?i)(.*\n|\W*)@relation\s",
     "a JSON file or a notebook": rb'[\s\[]*{\s*"',
     "an old .xls workbook or Office document": rb"\xd0\xcf\x11\xe0",
     "not text": rb"\x1f\x8b|(?![\xfe\xff])([^\1-\x08]*[\1-\x08]){20}",
 }
+#: The keywords that `load` describes. Each is None unless it was given.
+Options = namedtuple("Options", "sheet separator encoding header decimal day_first keep drop")
 
 
 class Grid(NamedTuple):
@@ -35,45 +37,39 @@ class Grid(NamedTuple):
     sheets: Sequence[str] = ()
 
 
-def read_grid(
-    source: Any,
-    sheet: str | int | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-) -> Grid:
+def read_grid(source: Any, options: Options) -> Grid:
     if hasattr(source, "itertuples"):
-        check_shape(*source.shape)
+        check_size(rows=len(source), columns=len(source.columns))
         values = enumerate([source.columns, *source.itertuples(False, None)], FRAME_HEADER)
         return Grid("your data", {number: list(map(as_cell, row)) for number, row in values})
-    if separator is not None and (len(separator) != 1 or separator in "\"'\r\n"):
-        raise DataError(f'separator must be one character, such as ";", not {separator!r}.')
     name, content = _file(source) if isinstance(source, str | os.PathLike) else _upload(source)
-    check_bytes(len(content))
+    check_size(name, MB=len(content) / 1e6)
     if content.startswith(b"PK\3\4"):
-        cells, sheet, sheets = read_sheet(content, sheet)
-        return Grid(name, _numbered(cells), "", sheet, sheets)
+        cells, sheet, sheets = read_sheet(content, options.sheet)
+        return Grid(name, _numbered(name, cells), "", sheet, sheets)
     for kind, start in OTHER_FILES.items():
-        if re.match(start, content[:20_000], re.DOTALL) and not (encoding and kind == "not text"):
+        if re.match(start, content[:20_000], re.S) and not (
+            options.encoding and kind == "not text"
+        ):
             raise DataError(f"{name} is {kind}, which cannot be read. Save it as CSV or .xlsx.")
-    rows, separator = split(decode(content, encoding), separator)
-    return Grid(name, _numbered(rows), separator)
+    rows, separator = split(decode(content, options.encoding), options.separator)
+    return Grid(name, _numbered(name, rows), separator)
 
 
-def _numbered(rows: Iterable[Row]) -> dict[int, Row]:
-    numbered = {number: row for number, row in enumerate(rows, 1) if filled(row)}
-    check_shape(0, max(map(len, numbered.values()), default=0))
+def _numbered(name: str, rows: Iterable[Row]) -> dict[int, Row]:
+    if not (numbered := {number: row for number, row in enumerate(rows, 1) if filled(row)}):
+        raise DataError(f"{name} is empty. Save it again.")
+    check_size(columns=max(map(len, numbered.values())))
     return numbered
 
 
 def _file(source: str | os.PathLike[str]) -> tuple[str, bytes]:
-    path = Path(os.path.expanduser(source))
     try:
-        with path.open("rb") as file:
-            return path.name, file.read(MAX_BYTES + 1)
+        with open(os.path.expanduser(source), "rb") as file:
+            return Path(source).name, file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise DataError(
-            f'Cannot open "{source}": {error.strerror}. Give a path that starts from {Path.cwd()}.'
-        ) from None
+        advice = f"Give a path that starts from {Path.cwd()}."
+        raise DataError(f'Cannot open "{source}": {error.strerror}. {advice}') from None
 
 
 def _upload(source: Any) -> tuple[str, bytes]:
@@ -84,11 +80,9 @@ def _upload(source: Any) -> tuple[str, bytes]:
         case object(name=name, content=content):
             return str(name), bytes(content)
         case Mapping():
-            return _upload(list(files.values()))
-        case []:
-            raise DataError("No file has been uploaded yet. Upload one, then try again.")
+            return _upload(tuple(files.values()))
         case [file]:
             return _upload(file)
-        case [first, *_] if hasattr(first, "content") or isinstance(first, Mapping):
-            raise DataError(f"The upload holds {len(files)} files. Upload only one.")
+        case tuple():
+            raise DataError(f"{len(files) or 'No'} files have been uploaded. Upload exactly one.")
     raise DataError("The source must be a path, an upload or a DataFrame.")

@@ -4,20 +4,19 @@ import io
 import re
 import zipfile
 import zlib
-from functools import reduce
 from typing import Any
 
 from kddlib.data.reader.cells import Row, as_cell, filled, folded, is_number
-from kddlib.data.reader.errors import MAX_COLUMNS, ask, check_bytes
+from kddlib.data.reader.errors import LIMITS, ask, check_size
 from kddlib.models.inputs import DataError
 
 #: Sheets are read as full grids. No tables within the limit on bytes fill this many cells.
 MAX_GRID = 5_000_000
-FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>(?!</)""")
-#: calamine fails on a huge number that is formatted as a date or a duration.
-STYLE_OF_HUGE = re.compile(
-    rb' s="\d+"(?=[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>-?(?:\d{9}|[\d.]+[eE][^-]))'
+FILLED_CELL = re.compile(
+    rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d+)[^<>]*(?<!/)>(?!</)"""
 )
+#: calamine fails on a huge number that is formatted as a date or a duration.
+STYLE_OF_HUGE = rb' s="\d+"(?=[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>-?(?:\d{9}|[\d.]+[eE][^-]))'
 DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
 
 
@@ -25,24 +24,19 @@ def read_sheet(content: bytes, wanted: str | int | None) -> tuple[list[Row], str
     """Every row of the sheet, empty ones too, its name, and the names of the visible sheets."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    named = folded(wanted) if isinstance(wanted, str) else None
     try:
         book = CalamineWorkbook.from_filelike(_safe_copy(content))
         visible = [it.name for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible]
-        named = [
-            name
-            for position, name in enumerate(book.sheet_names)
-            if wanted == position or isinstance(wanted, str) and folded(wanted) == folded(name)
-        ]
         sheets = {
             name: _rows(book.get_sheet_by_name(name, load_merged_cells=True))
-            for name in (visible if wanted is None else named)
+            for position, name in enumerate(book.sheet_names)
+            if (name in visible if wanted is None else wanted == position or named == folded(name))
         }
     except DataError:
         raise
     except (CalamineError, *DAMAGED):
-        raise DataError(
-            "This file is damaged, or is not an .xlsx workbook. Save it again as CSV or .xlsx."
-        ) from None
+        raise DataError("This file is damaged or not .xlsx. Save it as CSV or .xlsx.") from None
     tables = [name for name, rows in sheets.items() if _holds_a_table(rows)]
     if len(tables) > 1 or not sheets:
         problem = "Several sheets hold a table." if tables else f"There is no sheet {wanted!r}."
@@ -68,23 +62,23 @@ def _safe_copy(content: bytes) -> io.BytesIO:
     """Refuse a workbook that would take too much memory, before any of that is taken."""
     room, safe = MAX_GRID, io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(safe, "w") as copy:
-        check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, this workbook")
+        check_size("Unpacked, this file", MB=sum(it.file_size for it in archive.infolist()) / 1e6)
         # calamine also opens other formats, whose grids cannot be measured here.
         archive.getinfo("xl/workbook.xml")
-        for name in set(archive.namelist()):
-            cells = FILLED_CELL.findall(xml := archive.read(name))
+        for part in set(archive.namelist()):
+            cells = FILLED_CELL.findall(xml := archive.read(part))
             rows = max((int(row) for _, row in cells), default=0)
-            columns = max(map(_column_number, {letters for letters, _ in cells}), default=0)
+            columns = max(map(_column_number, {name.upper() for name, _ in cells}), default=0)
             room -= rows * columns
-            if columns > MAX_COLUMNS or room < 0:
+            if columns > LIMITS["columns"] or room < 0:
                 raise DataError(
                     f"A sheet reaches column {columns:,} and row {rows:,}. The limits are "
-                    f"{MAX_COLUMNS} columns and {MAX_GRID:,} cells. Delete any stray cells."
+                    f"{LIMITS['columns']} columns and {MAX_GRID:,} cells. Delete any stray cells."
                 )
-            copy.writestr(name, STYLE_OF_HUGE.sub(b"", xml))
+            copy.writestr(part, re.sub(STYLE_OF_HUGE, b"", xml))
     safe.seek(0)
     return safe
 
 
 def _column_number(letters: bytes) -> int:
-    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters.upper(), 0)
+    return 26 * _column_number(letters[:-1]) + letters[-1] - ord("A") + 1 if letters else 0
