@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.lab import NOTEBOOK
+
 MARKS = "Marks\n\nStudent,1,2,3,Total\nAnn,4,5,6,15\nBo,5,3,1,9\nCy,2,2,4,8\nMax,5,5,6,15\n"
 
 
@@ -44,6 +46,30 @@ def test_from_a_question_to_a_picture_that_outlasts_a_reload(run, tmp_path):
     notebook.page.wait_for_function(
         "(form) => form.scrollWidth <= form.clientWidth", arg=form.element_handle()
     )
+
+
+def test_silence_and_a_restart_say_what_to_do(run, tmp_path):
+    notebook = run("kdd.explore.own_data('linear')")
+    cell = notebook.cell(1)
+    choose(cell, tmp_path / "own.csv", "a,b\n1,2\n3,5\n4,9\n")
+    menu(cell, "x").select_option("a")
+    message = cell.locator(".kdd-message")
+    expect(message).to_contain_text("Pick x and y")
+    slow = "from kddlib.explore.reading import Reading; import time; read = Reading.read;"
+    slow += "Reading.read = lambda self: time.sleep(3) or read(self)"
+    notebook.evaluate(f"exec({slow!r}, globals())")
+    menu(cell, "y").select_option("b")
+    expect(message).to_contain_text("Waiting for the kernel")
+    expect(message).to_have_text("own.csv: 3 rows are used.")
+
+    notebook.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+    expect(message).to_contain_text("Choose Run ▸ Run All Cells")
+    menu(cell, "x").select_option("b")
+    expect(message).to_contain_text("Choose Run ▸ Run All Cells")
+    notebook.wait_until_idle()
+    notebook.run_all()
+    choose(notebook.cell(1), tmp_path / "own.csv", "a,b\n1,2\n3,5\n")
+    expect(notebook.cell(1).get_by_text("own.csv has 2 rows")).to_be_visible()
 
 
 def test_large_files(run, tmp_path):

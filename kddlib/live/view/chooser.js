@@ -5,6 +5,7 @@ import { make, shell, write } from "./shell.js";
 
 // As base64, this is far below the 10 MiB at which Jupyter drops the connection.
 const PIECE_BYTES = 2 ** 20;
+const SILENCE_MS = 1000;
 const CHOOSER = `
   <style>
     .kdd-all > * { margin: 0; }
@@ -45,10 +46,17 @@ function rowsAsTable([names, ...rows]) {
 
 export function mountChooser(element, host) {
   const { host: root, parts } = shell(element, CHOOSER);
-  let [limit, inner, upload] = [0, null, null];
+  const advice = host.waiting ?? "Waiting for Python. If your function loops for ever, press Stop.";
+  let [limit, inner, upload, status, silence] = [0, null, null, "", 0];
 
+  /** What the host says of Python, such as that it has restarted, outranks the rest. */
+  const say = (text) => {
+    clearTimeout(silence);
+    write(parts.message, status || text);
+  };
   const ask = (request, meanwhile) => {
-    write(parts.message, `${meanwhile} If nothing follows, run this cell again.`);
+    say(meanwhile);
+    silence = setTimeout(() => say(`${meanwhile} ${advice}`), SILENCE_MS);
     host.send(request);
   };
   const board = new Board(parts, { change: (menu, entry) => ask({ menu, entry }, "Reading.") });
@@ -82,7 +90,7 @@ export function mountChooser(element, host) {
     parts.rows.replaceChildren(...(rows.length ? [rowsAsTable(rows)] : []));
     parts.problem.replaceChildren(...(problem ? withChoices(problem) : []));
     parts.remarks.replaceChildren(...remarks.map((each) => make("li", {}, ...withChoices(each))));
-    write(parts.message, message);
+    say(message);
     showExplorer(explorer);
     // A control that moved or went would take the focus, and the keys, out to the notebook.
     if (focused && !root.shadowRoot.activeElement) {
@@ -132,11 +140,12 @@ export function mountChooser(element, host) {
       host.send({});
     },
     status(text) {
-      write(parts.message, text);
+      say((status = text));
       inner?.view.status(text);
     },
     close() {
       upload = null;
+      clearTimeout(silence);
       showExplorer();
       root.remove();
     },
