@@ -5,20 +5,21 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from kddlib.live.live import follow
+from kddlib.live.live import Live, follow, on_open
 
 _runs: dict[str, tuple[str, list[Callable[[], None]]]] = {}
 
 
 def follow_cells() -> None:
-    """Let explorers take up a function whose cell is run again."""
+    """Let a cell that is run again close its explorers, and update those that use its functions."""
     if shell := get_ipython():
+        on_open.append(close_on_rerun)
         follow(None, shell.user_ns)
         shell.events.register("post_run_cell", lambda _: follow(_cell(_request()), shell.user_ns))
 
 
-def close_on_rerun(close: Callable[[], None]) -> None:
-    """Call `close` once a later run of the current cell registers something in its place."""
+def close_on_rerun(live: Live) -> None:
+    """Close `live` once a later run of the current cell makes something in its place."""
     if not (request := _request()):
         return
     cell = _cell(request) or request["content"]["code"]
@@ -26,7 +27,7 @@ def close_on_rerun(close: Callable[[], None]) -> None:
     if run != request["header"]["msg_id"]:
         while closers:
             closers.pop()()
-    _runs[cell] = request["header"]["msg_id"], [*closers, close]
+    _runs[cell] = request["header"]["msg_id"], [*closers, live.close]
 
 
 def _request() -> Any:

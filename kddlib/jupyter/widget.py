@@ -7,7 +7,6 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from kddlib.jupyter.cells import close_on_rerun
 from kddlib.live import bundle
 from kddlib.live.explorer import Explorer
 from kddlib.live.live import Live, Message
@@ -30,9 +29,8 @@ class LiveWidget(anywidget.AnyWidget):
         self._line.on_msg(lambda _line, request, _buffers: self._tell(live.answer(request)))
         live.listeners.append(self._tell)
         self._mirrored: Message = {}
-        if isinstance(live, Explorer) and live.values:
+        if isinstance(live, Explorer) and live.session.controls:
             self._add_controls(live)
-        close_on_rerun(live.close)
 
     def close(self) -> None:
         # ipywidgets would keep these two for ever.
@@ -42,7 +40,7 @@ class LiveWidget(anywidget.AnyWidget):
         super().close()
 
     def _add_controls(self, explorer: Explorer) -> None:
-        self._mirrored = explorer.values
+        self._mirrored = explorer.session.values
         if taken := [name for name in self._mirrored if hasattr(self, name)]:
             raise ValueError(f"A widget has its own `{taken[0]}`. Give the control another name.")
         # The view learns values from replies. Syncing these traits would double the traffic.
@@ -63,6 +61,6 @@ class LiveWidget(anywidget.AnyWidget):
 
     def _mirror(self) -> None:
         if isinstance(self._live, Explorer):
-            self._mirrored = self._live.values
+            self._mirrored = self._live.session.values
             for name in self._mirrored:
                 setattr(self, name, self._mirrored[name])

@@ -114,11 +114,12 @@ class Editor:
         if distances.min(initial=np.inf) <= reach:
             nearest = int(distances.argmin())
             grip = grips[nearest] if nearest < len(grips) else None
-            self.selected = GRIP if grip else nearest - len(grips)
+            on_grip = GRIP if _can_box_grip(scene) else None
+            self.selected = on_grip if grip else nearest - len(grips)
             self._held = panel, offsets[nearest], grip
 
     def _select_next(self, direction: int, scene: Scene) -> None:
-        if order := [GRIP] * bool(scene.grips) + list(range(len(self.data))):
+        if order := [GRIP] * _can_box_grip(scene) + list(range(len(self.data))):
             at = min(-direction, 0) if self.selected is None else order.index(self.selected)
             self.selected = order[(at + direction) % len(order)]
         self._held, self._gesture = None, ""
@@ -151,6 +152,11 @@ class Editor:
         row[:2] = self._placed(panel, position)
         self.replace_rows(np.vstack([rows, row]))
         self.selected = len(rows)
+
+
+def _can_box_grip(scene: Scene) -> bool:
+    """Not where the words speak of the boxed point, since there is only one box."""
+    return bool(scene.grips) and not scene.speaks_of_box
 
 
 def _under(panels: Sequence[Panel], x: float, y: float) -> Panel:

@@ -23,13 +23,13 @@ class Explorer(Live):
     kind = "explorer"
 
     def __init__(self, name: str, session: Session, show: Sequence[str] | None) -> None:
-        super().__init__()
         self.name = f"{name.replace('_', ' ')} explorer"
         self._session: Session | None = session
         self._screens: dict[str, Screen] = {}
         self._show = [show] if isinstance(show, str) else show
         # A lesson's cell should also take data=, which leaves the data's own controls out.
         self._check_shown([*session.controls, "points", "data", *session.design.points.knobs])
+        super().__init__()
 
     @property
     def session(self) -> Session:
@@ -45,6 +45,8 @@ class Explorer(Live):
     @property
     def values(self) -> Values:
         """The value of each control."""
+        # Only a drawing finds out where a run ends.
+        self.frame()
         return self.session.values
 
     def set(self, **values: Any) -> Self:
@@ -105,10 +107,10 @@ class Explorer(Live):
         return super().opening() | frames
 
     def follow(self) -> None:
-        with self.session.lock:
-            # The view asks for the frame, so that it can offer help if the new function hangs.
-            if self.session.follow():
-                self.push({"changed": True})
+        # This takes no lock, so that a loop in an explorer cannot hold up every cell. The view
+        # asks for the frame, so that it can offer help if the new function hangs.
+        if self.session.follow():
+            self.push({"changed": True})
 
     def close(self) -> None:
         super().close()

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 #: Plain JSON.
 Message = dict[str, Any]
 _open: WeakSet["Live"] = WeakSet()
+#: A host can add to these, which are told of everything live as it is made.
+on_open: list[Callable[["Live"], None]] = []
 
 
 class Live:
@@ -26,6 +28,8 @@ class Live:
     def __init__(self) -> None:
         self.listeners: list[Callable[[Message], None]] = []
         _open.add(self)
+        for tell in on_open:
+            tell(self)
 
     def answer(self, request: Message) -> Message:
         """The one reply to a request from the view."""

@@ -21,7 +21,7 @@ def svg(marks: Sequence[Mark], width: float, height: float) -> str:
     for mark in marks:
         if isinstance(mark, Shape):
             by_clip[mark.clip].append(_path(mark))
-        else:
+        elif mark.text:
             labels.append(_text(mark))
     shapes = [_clipped("".join(paths), clip) for clip, paths in by_clip.items()]
     return f'<svg viewBox="0 0 {width} {height}">{"".join(shapes + labels)}</svg>'

@@ -7,6 +7,11 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import NOTEBOOK
 
+TEXT_SIZES = """(all) => all.map((text) => {
+    const { a, b } = text.getScreenCTM();
+    return text.getAttribute("font-size") * Math.hypot(a, b);
+})"""
+
 
 @pytest.fixture
 def rotation(run):
@@ -119,23 +124,14 @@ def test_on_a_phone_panels_stack_and_a_swipe_scrolls_unless_it_starts_on_a_point
         expect(explorer.part("picture").locator("svg").first).to_have_attribute(
             "viewBox", re.compile(r"^0 0 [23]\d\d ")
         )
-        sizes = (
-            explorer.part("picture")
-            .locator("text")
-            .evaluate_all(
-                "(all) => all.map((text) => text.getAttribute('font-size') * text.getScreenCTM().a)"
-            )
-        )
+        sizes = explorer.part("picture").locator("text").evaluate_all(TEXT_SIZES)
         stage, whole = explorer.part("stage").bounding_box(), explorer.root.bounding_box()
         assert min(sizes) >= 12 and stage["height"] > 2 * stage["width"] > 500
-        assert (
-            min(s.bounding_box()["width"] for s in explorer.root.get_by_role("slider").all()) > 90
-        )
+        for slider in explorer.root.get_by_role("slider").all():
+            assert slider.bounding_box()["width"] > 100
         assert notebook.cell(index).bounding_box()["height"] < whole["height"] + 160
-        words = explorer.part("room").bounding_box()["height"]
-        assert words < 30 + sum(
-            explorer.part(p).bounding_box()["height"] for p in ("formulas", "notes")
-        )
+        parts = [explorer.part(name).bounding_box() for name in ("room", "formulas", "notes")]
+        assert parts[0]["height"] < 30 + parts[1]["height"] + parts[2]["height"]
 
     before = points(notebook)
     explorer.select_point()

@@ -94,3 +94,12 @@ def test_every_tip_of_w_takes_a_drag(explorer, panel, tip):
         (explorer.values["w1"], explorer.values["w2"]), np.add(start, (0.5, -1)), atol=0.03
     )
     assert explorer.data is original and explorer.values["step"] == 1
+
+
+def test_the_tip_of_w_in_the_score_explorer_turns_the_boundary():
+    explorer = kdd.explore.score()
+    tip = explorer.frame().grips[0].at
+    drag(explorer, tip, tip + (0, 1.5))
+    assert (explorer.values["w1"], explorer.values["w2"]) == (1, 1) and len(explorer.data) == 12
+    edit(explorer, ["reset"])
+    assert explorer.values == {"w1": 1, "w2": -0.5, "b": -1.7}

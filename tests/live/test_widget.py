@@ -50,7 +50,7 @@ def test_an_edited_cell_closes_the_explorer_that_it_replaces(monkeypatch, metada
         shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=message.copy))
         monkeypatch.setattr(cells, "get_ipython", lambda shell=shell: shell)
         explorers.append(kdd.explore.line())
-        assert explorers[-1].widget
+        cells.close_on_rerun(explorers[-1])
     assert explorers[1].frame()
     with pytest.raises(ValueError, match="closed"):
         explorers[0].frame()

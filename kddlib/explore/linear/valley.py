@@ -14,7 +14,7 @@ from kddlib.models.descent import Descent, largest_stable_eta
 from kddlib.models.inputs import Array
 
 #: Contours lie at these shares of the way from the best weights to the start.
-RADII = 2.0 ** np.arange(-5, 2)
+RADII: Array = 2.0 ** np.arange(-5.0, 2)
 _TURN = np.linspace(0, 2 * np.pi, 65)
 
 

@@ -81,7 +81,8 @@ def rotation(
         scene.note(plane.NO_BOUNDARY)
     scene.description = f"w = {vector(before)} gets {_names(was_wrong)} wrong."
     if not step:
-        Labeller(updated, data.X).put((updated.x.low, updated.y.high), "no update yet", size=17)
+        corner = updated.x.high, updated.y.low
+        Labeller(updated, data.X).put(corner, "no update yet", size=14, toward=(1, -1))
         scene.formula(f"start:  w = {vector(before)}")
         scene.note(f"Wrong: {_names(was_wrong)}.", runs.verdict(run, rows, step, spoilers))
         return

@@ -42,7 +42,7 @@ def score(scene: Scene, predict: StudentFunction | None, w1: float, w2: float, b
         panel.boundary(weights)
     strip.text((-6, 1.62), "ŷ = 0", layer=Layer.STILL)
     strip.text((6, 1.62), "ŷ = 1", layer=Layer.STILL)
-    scene.note(_draw_w(plot, w, data.X))
+    scene.note(_draw_w(scene, plot, w))
 
     row, X, z = scene.box_a_point(), with_dummy(rows.X), plane.scores(rows.X, w)
     y_hat = np.array([float(predict(w, x)) for x in X]) if predict else 1.0 * (z > 0)
@@ -72,7 +72,7 @@ def score(scene: Scene, predict: StudentFunction | None, w1: float, w2: float, b
     scene.description = f"The boundary for w = ({num(w1)}, {num(w2)}) and b = {num(b)}."
 
 
-def _draw_w(plot: plane.Plane, w: Array, points: Array) -> str:
+def _draw_w(scene: Scene, plot: plane.Plane, w: Array) -> str:
     """The arrow w on its boundary, or a sentence on why there is none."""
     panel = plot.panel
     if not w[:2].any():
@@ -80,8 +80,16 @@ def _draw_w(plot: plane.Plane, w: Array, points: Array) -> str:
     if not (ends := plot.cut(w)[1]):
         return "The boundary lies outside the picture."
     foot = np.mean(ends, axis=0)
-    if (panel.inside(foot, inset=6) == foot).all():
-        arrow = w[:2] * plane.arrow_scale(panel, foot, w[:2])
-        plot.normal(foot, arrow)
-        Labeller(panel, points).avoid_line(foot, foot + arrow).put(foot + arrow, "w", size=17)
+    if (panel.inside(foot, inset=6) != foot).any():
+        return ""
+    size = plane.arrow_scale(panel, foot, w[:2])
+    tip = foot + size * w[:2]
+    plot.normal(foot, tip - foot)
+    Labeller(panel, scene.data.X).avoid_line(foot, tip).put(tip, "w", size=17)
+
+    def turned_about_foot(position: Array) -> dict[str, float]:
+        w1, w2 = np.clip((position - foot) / size, -3, 3)
+        return {"w1": w1, "w2": w2, "b": -(w1 * foot[0] + w2 * foot[1])}
+
+    scene.grip(panel, tip, "the tip of w", turned_about_foot)
     return ""
