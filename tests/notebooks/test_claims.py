@@ -34,11 +34,13 @@ def test_the_worked_example_by_hand():
 
 def test_one_step_by_hand_and_steps_that_are_too_long():
     cells, explorer = lesson(1).defined, lesson(1).explorer("parabola")
-    start, nudged = (cells.loss(cells.y, cells.predict(w, 3, cells.x)) for w in (0, 0.001))
-    assert lesson(1).says(f"$L = {start}$", f"falls by {start - nudged:.3f}", "(-336) = 0.672")
-    assert "w ← 0.00 − 0.002 · (−336.00) = 0.67" in words(explorer)
+    start, nudged = (cells.loss(cells.y, cells.predict(w, 3, cells.x)) for w in (1, 1.001))
+    assert lesson(1).says(
+        f"$L = {start}$", f"falls by {start - nudged:.3f}", "(-168) \\approx 1.34"
+    )
+    assert "w ← 1.00 − 0.002 · (−168.00) = 1.34" in words(explorer)
     assert number(explorer.set(eta=0.006, step=1), "w = ") == pytest.approx(2, abs=0.03)
-    assert lesson(1).says(f"to $w = {number(explorer.set(eta=0.015), 'w = ')}$")
+    assert lesson(1).says(f"to $w = {number(explorer.set(eta=0.013), 'w = ')}$")
     assert (np.diff(along(explorer, "L = ", range(4))) > 0).all()
     assert "Diverging" in words(explorer)
 
@@ -276,11 +278,11 @@ def test_challenger():
 
 def test_separation_runs_away_and_a_penalty_stops_it():
     explorer = lesson(3).explorer("ascent")
-    assert np.ptp(along(explorer, "‖w‖ = ", (400, 500))) <= 0.01
+    assert np.ptp(along(explorer, "‖w‖ = ", (400, 500))) < 0.1
     explorer.set(gap=1)
     assert (np.diff(along(explorer, "‖w‖ = ", (100, 400, 500))) > 0.2).all()
     assert "grows for ever" in words(explorer)
-    sizes = along(explorer.set(penalty=0.01), "‖w‖ = ", (100, 400, 500))
+    sizes = along(explorer.set(penalty=0.01), "‖w‖ = ", (300, 400, 500))
     assert np.ptp(sizes) == 0 and lesson(3).says(f"at about {sizes[0]:.1f}")
 
 

@@ -1,0 +1,153 @@
+"""The lecture's plan, and what its slides and notes say about each experiment."""
+
+import re
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import kddlib as kdd
+from tests.explore.hands import ends, number, words
+from tests.notebooks.lessons import LECTURE, ROOT, cells_of
+
+TIMING = re.compile(r"\*\*([\d.]+) min, until (\d+):(\d\d)\.\*\* .{80}")
+LONGEST_PLAY_SECONDS = 8
+
+
+def role(cell):
+    return cell.metadata.slideshow.slide_type
+
+
+def read_slides():
+    slides = {}
+    for cell in cells_of(LECTURE):
+        if role(cell) == "slide":
+            cells = slides[cell.id] = []
+        cells.append(cell)
+    return slides
+
+
+SLIDES = read_slides()
+
+
+def says(name, *phrases):
+    text = " ".join(cell.source for cell in SLIDES[name]).replace("-", "−")
+    return all(phrase.replace("-", "−") in text for phrase in phrases)
+
+
+def presses(name):
+    """The slide's figure as it opens, then after each experiment has played to its end."""
+    names = {"kdd": kdd}
+    for cell in SLIDES[name]:
+        if cell.cell_type != "code":
+            continue
+        played = []
+        if "figure" in names:
+            names["figure"].play = lambda to=10**6, played=played: played.append(to)
+        exec(cell.source, names)
+        if figure := names.get("figure"):
+            for to in played:
+                first, last = figure.values["step"], min(to, ends(figure, "step")[1])
+                seconds = (last - first) / figure.session.controls["step"].per_second
+                assert 0 < seconds < LONGEST_PLAY_SECONDS
+                figure.set(step=last)
+            yield figure
+
+
+def seen(name):
+    return [words(figure) for figure in presses(name)]
+
+
+def read(name, before):
+    return [number(figure, before) for figure in presses(name)]
+
+
+def timings():
+    clock = 0
+    for cells in SLIDES.values():
+        (notes,) = [cell.source for cell in cells if role(cell) == "notes"]
+        minutes, *until = map(float, TIMING.match(notes).groups())
+        clock += minutes
+        yield SimpleNamespace(minutes=minutes, clock=clock, until=until[0] + until[1] / 60)
+
+
+def test_every_slide_has_notes_and_the_timings_add_up_to_fifty_minutes():
+    assert all(slide.until == slide.clock for slide in timings())
+    assert sum(slide.minutes for slide in timings()) == 50
+
+
+def test_the_documented_plan_is_the_decks():
+    page, slides = (ROOT / "docs/lecture.md").read_text("utf-8"), list(timings())
+    rows = re.findall(r"^\| (\d+)(?: to (\d+))? \| ([\d.]+) \|", page, re.M)
+    covered = []
+    for first, last, minutes in rows:
+        part = range(int(first) - 1, int(last or first))
+        assert sum(slides[k].minutes for k in part) == float(minutes)
+        covered += part
+    assert covered == list(range(len(slides)))
+
+
+@pytest.mark.parametrize("name", [name for name in SLIDES if says(name, "figure = ")])
+def test_a_figure_shares_its_slide_with_a_question_and_each_press_changes_it(name):
+    assert "?" in SLIDES[name][0].source and "fragment" in map(role, SLIDES[name])
+    states = seen(name)
+    assert len(set(states)) == len(states)
+    assert next(presses(name)).values.get("step", 0) == 0
+
+
+def test_linear_regression():
+    houses = kdd.datasets.houses()
+    fit = kdd.least_squares(houses.X, houses.y)
+    assert says("model", f"approx {fit.w[0]:.0f} ", f"+ {fit.b:,.0f}".replace(",", "{,}"))
+    assert says("squares", "from {:.0f} to {:.0f}".format(*read("squares", "L = ")))
+    assert "−1.00, 1.00, 1.00, −1.00     L = 4.00" in seen("squares")[-1]
+    feet, metres = read("units", "ŷ = ")
+    assert metres / feet == pytest.approx(10.76, abs=0.01) and says("units", "10.76 times")
+    assert len({figure.frame().formulas[1].split()[-1] for figure in presses("units")}) == 1
+
+
+def test_descent():
+    opening, slow, fast = seen("downhill")
+    assert "(−168.00) = 1.34" in opening and says("downhill", "−168, so w goes from 1 to 1.34")
+    assert "Converged" not in slow and "Diverging" in fast
+    _, slow, fast, standardised = seen("descent")
+    assert "Not converged yet" in slow and "Diverging" in fast and "Converged" in standardised
+    assert "below η = 0.0459" in fast and says("descent", "limit of 0.0459")
+    assert "Converged" in words(next(presses("descent")).set(step=336))
+
+
+def test_the_perceptrons_score():
+    data = next(presses("sign")).data
+    assert sorted(data.y[data.X[:, 0] == 2]) == [0, 1]
+    opening, _, last = seen("boundary")
+    assert "1.00 · 4.50 + (−0.50) · 3.50 + (−1.70) · 1 = 1.05" in opening
+    assert says("perceptron", "= 1.05") and "0 of 12 wrong" in last
+
+
+def test_the_perceptrons_updates():
+    _, first, second = seen("rotation")
+    assert "from 22° to 42°. Fixed: x₈." in first and "to 67°" in second and "converged" in second
+    assert says("rotation", "from 22° to 42°", "to 67°")
+    assert "from 22° to 40°" in seen("subtraction")[1] and says("subtraction", "from 22° to 40°")
+    _, groups, _, xor = seen("training")
+    assert "converged" in groups and "cycling" in xor
+    assert "the same mistakes" in seen("rates")[1]
+
+
+def test_the_sigmoid_and_the_likelihood():
+    assert says("logistic", *(f"({z}) = {kdd.sigmoid(z):.2g}" for z in (0, 0.1, 4)))
+    assert read("sigmoid", "probability is ") == [0.73, 0.88] and says("sigmoid", "0.73", "0.88")
+    p = kdd.sigmoid(0.5 * np.array([3, 4, 7]) - 2.5)
+    assert says("chances", *(f"| {each:.2f} |" for each in p), f"{(1 - p[0]) * p[1] * p[2]:.2f}")
+    assert np.sign(np.diff(read("likelihood", "likelihood is "))).tolist() == [1, -1]
+    assert np.prod(np.full(2000, 0.4)) == 0
+
+
+def test_the_climbs():
+    assert read("hill", "ℓ / n = ")[-1] == read("hill", "maximum of ℓ / n is ")[-1]
+    assert "Converged" in seen("challenger")[-1]
+    flights = kdd.datasets.challenger()
+    cold, warm = kdd.logistic_regression(flights.X, flights.y).probability([31, 70])
+    assert cold > 0.99 and says("challenger", f"{warm:.2f} at 70", f"than {flights.X.min():.0f} °F")
+    assert (np.diff(read("separated", "‖w‖ = ")) > 1).all()
+    assert "grows for ever" in seen("separated")[-1]
