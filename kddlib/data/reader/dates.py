@@ -21,10 +21,10 @@ def read_days(column: Column) -> dict[Cell, float]:
         return {}
     orders = [True, False] if order is None else [order]
     readings = [{cell: it for cell in column.distinct if (it := _date(cell, o))} for o in orders]
-    dates = max(readings, key=len)
+    dates, other = max(readings, key=len), readings[-1]
     column.refuse_strays(set(column.distinct) - set(dates), "date")
-    if any(len(other) == len(dates) and other != dates for other in readings):
-        cell = next(cell for cell in dates if dates[cell] != readings[-1][cell])
+    if len(other) == len(dates) and other != dates:
+        cell = next(cell for cell in dates if dates[cell] != other[cell])
         choices = ("day first", "day_first", True), ("month first", "day_first", False)
         problem = f"In `{column.name}`, {column.locate(cell)} could start with the day or month."
         raise DataError(ask(problem, *choices))

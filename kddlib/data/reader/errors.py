@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from kddlib.models.inputs import DataError
 
-MAX_BYTES = 50_000_000
-LIMITS = {"MB": MAX_BYTES // 10**6, "columns": 200, "rows": 1_000_000}
+MAX_BYTES, MAX_COLUMNS, MAX_ROWS = 50_000_000, 200, 1_000_000
+LIMITS = {"MB": MAX_BYTES // 10**6, "columns": MAX_COLUMNS, "rows": MAX_ROWS}
 #: An answer in plain words, then the keyword of `load` and the value that give it.
 Choice = tuple[str, str, object]
 

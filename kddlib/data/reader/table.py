@@ -46,12 +46,12 @@ class Table:
 
     def _sort_rows(self, header: int | None, keep: set[int]) -> Row:
         """Put each row in `rows` or in `left_out`. Return the names, as wide as the rows."""
-        layout, unnamed = self._layout, "No row names the columns, so they are numbered from 0."
+        unnamed = "No row names the columns, so they are numbered from 0."
         self.notes.append(f"The column names are in row {header}." if header else unnamed)
-        names = _one_for_each_column(layout.grid.rows.get(header or 0, []), layout)
+        names = _one_for_each_column(self._layout.grid.rows.get(header or 0, []), self._layout)
         # Names such as 1, 2, 3 can come again as data.
         again = [str(name).lower() for name in names] if any(map(is_word, names)) else None
-        for number, row in layout.grid.rows.items():
+        for number, row in self._layout.grid.rows.items():
             if number == header or number in self.left_out:
                 continue
             padded = row if len(row) == len(names) else [*row, *[""] * len(names)][: len(names)]
@@ -61,7 +61,7 @@ class Table:
                 self.left_out[number] = "above the column names"
             elif again and all(str(it).lower() == again[j] for j, it in enumerate(padded)):
                 self.left_out[number] = "the column names again"
-            elif reason := layout.why_not_data(number, row, len(names), is_first=not self.rows):
+            elif reason := self._layout.why_not_data(number, row, len(names), not self.rows):
                 self.left_out[number] = reason
             else:
                 self.rows[number] = padded

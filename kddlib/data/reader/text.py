@@ -8,7 +8,7 @@ from itertools import islice
 from statistics import mode
 
 from kddlib.data.reader.cells import Row, is_number
-from kddlib.data.reader.errors import LIMITS, check_size
+from kddlib.data.reader.errors import MAX_ROWS, check_size
 from kddlib.models.inputs import DataError
 
 #: Among separators that fit equally well, the first is the least likely to be part of a cell.
@@ -40,9 +40,9 @@ def split(text: str, separator: str | None) -> tuple[Iterator[Row], str]:
     if separator is not None and (len(separator) != 1 or separator in "\"'\r\n"):
         raise DataError(f'separator must be one character, such as ";", not {separator!r}.')
     text = re.sub(r"\r\r?\n|\r", "\n", re.sub("[\0\x1a\ufeff\u200b]", "", text))
-    # Two quick counts: all lines but 1% for titles and totals, and later lines of numbers alone.
-    for line, spare in (r"\w.*", LIMITS["rows"] // 100), (r"\n-?\d[-\d.,;|\t ]*$", 0):
-        check_size(rows=sum(1 for _ in islice(re.finditer(line, text, re.M), 2 * 10**6)) - spare)
+    # Refuse a long file unparsed. Later lines of numbers are data. Of all, 1% may be totals.
+    check_size(rows=re.subn(r"(?m)\n-?\d[-\d.,;|\t ]*$", "", text, count=2 * MAX_ROWS)[1])
+    check_size(rows=re.subn(r"\w.*", "", text, count=2 * MAX_ROWS)[1] - MAX_ROWS // 100)
     start = text[:50_000]
     quote = max("\"'", key=lambda mark: len(re.findall(QUOTED.format(mark), start)))
     separator = separator or _likely_separator(re.sub(QUOTED.format(quote), "text", start))

@@ -7,7 +7,7 @@ import zlib
 from typing import Any
 
 from kddlib.data.reader.cells import Row, as_cell, filled, folded, is_number
-from kddlib.data.reader.errors import LIMITS, ask, check_size
+from kddlib.data.reader.errors import MAX_COLUMNS, ask, check_size
 from kddlib.models.inputs import DataError
 
 #: Sheets are read as full grids. No tables within the limit on bytes fill this many cells.
@@ -70,10 +70,10 @@ def _safe_copy(content: bytes) -> io.BytesIO:
             rows = max((int(row) for _, row in cells), default=0)
             columns = max(map(_column_number, {name.upper() for name, _ in cells}), default=0)
             room -= rows * columns
-            if columns > LIMITS["columns"] or room < 0:
+            if columns > MAX_COLUMNS or room < 0:
                 raise DataError(
                     f"A sheet reaches column {columns:,} and row {rows:,}. The limits are "
-                    f"{LIMITS['columns']} columns and {MAX_GRID:,} cells. Delete any stray cells."
+                    f"{MAX_COLUMNS} columns and {MAX_GRID:,} cells. Delete any stray cells."
                 )
             copy.writestr(part, re.sub(STYLE_OF_HUGE, b"", xml))
     safe.seek(0)
