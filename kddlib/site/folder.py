@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from kddlib.site import SiteError
@@ -10,8 +11,9 @@ RECORD = ".kddlib-site.json"
 
 
 def write(out: Path, files: dict[str, bytes]) -> None:
-    record = out / RECORD
-    recorded = json.loads(record.read_bytes()) if record.exists() else {}
+    record, recorded = out / RECORD, {}
+    with suppress(FileNotFoundError, ValueError):
+        recorded = json.loads(record.read_bytes())
     # A file that was changed by hand is no longer the builder's.
     ours = {name for name, digest in recorded.items() if _holds(out, name, digest)}
     digests = {name: _digest(content) for name, content in files.items()}

@@ -12,6 +12,7 @@ import nbformat
 
 from kddlib.__main__ import bundled, lessons_folder
 from kddlib.site import SiteError
+from kddlib.site.runtime import source
 
 SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 FRONT = Path(__file__).parent / "templates/front.ipynb"
@@ -34,7 +35,9 @@ class Page:
 
     def __post_init__(self) -> None:
         cells = [_describe(cell) for cell in self.notebook.cells if _is_for_pages(cell)]
-        self.cells = [cell for cell in cells if self.kind == "deck" or cell["role"] != "notes"]
+        unspoken = [cell for cell in cells if (cell["type"], cell["role"]) != ("text", "notes")]
+        self.cells = cells if self.kind == "deck" else unspoken
+        _mark_experiments([cell for cell in cells if cell["type"] == "code"])
 
     @property
     def root(self) -> str:
@@ -89,10 +92,10 @@ def _read(path: Path) -> Any:
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise SiteError(f"{path} does not open as a Jupyter notebook.") from None
     # Edits and links name their cell. nbformat would make up new IDs for every build.
-    for position, (cell, source) in enumerate(cells):
+    for position, (cell, words) in enumerate(cells):
         if f'"{cell.get("id")}"' not in text:
-            twins = sum(source == earlier for _, earlier in cells[:position])
-            cell.id = hashlib.sha256(f"{twins} {source}".encode()).hexdigest()[:8]
+            twins = sum(words == earlier for _, earlier in cells[:position])
+            cell.id = hashlib.sha256(f"{twins} {words}".encode()).hexdigest()[:8]
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     return notebook
 
@@ -113,7 +116,6 @@ def _describe(cell: Any) -> dict[str, Any]:
         "type": "code" if is_code else "answer" if marks.get("solution") else "text",
         "source": cell.source,
         "role": _role(cell),
-        "experiment": is_code and _role(cell) == "fragment",
         "locked": _is_locked(marks),
     }
     before, stub, after = cell.source.partition("YOUR ANSWER HERE")
@@ -121,6 +123,27 @@ def _describe(cell: Any) -> dict[str, Any]:
         # The box starts empty, and a download puts its text where the stub was.
         described |= {"source": "", "around": [before, after]}
     return described
+
+
+def _mark_experiments(cells: list[dict[str, Any]]) -> None:
+    """A fragment waits for its press, unless a later cell cannot run without it."""
+    names = [_names(cell["source"]) for cell in cells]
+    needed: set[str] = set()
+    for position, (cell, (read, made)) in reversed([*enumerate(zip(cells, names, strict=True))]):
+        above = zip(cells[:position], names, strict=False)
+        known = {name for other, (_, its) in above if other["role"] != "fragment" for name in its}
+        cell["experiment"] = cell["role"] == "fragment" and not (made - known) & needed
+        if not cell["experiment"]:
+            needed = (needed - made) | read
+
+
+def _names(code: str) -> tuple[set[str], set[str]]:
+    """Those that it reads, and those that it assigns."""
+    try:
+        tree = source.parse(code)
+        return source.inputs(tree), source.assigned(tree)
+    except SyntaxError:
+        return set(), set()
 
 
 def _is_locked(marks: Any) -> bool:

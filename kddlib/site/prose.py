@@ -27,6 +27,9 @@ def finish(page: Page, site: list[Page]) -> list[tuple[str, str]]:
         soup = BeautifulSoup(cell.get("html", ""), "html.parser")
         for tag in soup.select("script, link, meta, base"):
             tag.decompose()
+        # A screen reader would announce a table's blank corner as a heading.
+        for corner in soup.select("th:empty"):
+            corner.name = "td"
         for link in soup.select("a[href]"):
             _relink(link, page, site)
         for picture in soup.select("img[src], iframe[src], video[src], audio[src]"):

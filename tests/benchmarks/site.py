@@ -24,6 +24,7 @@ from kddlib.__main__ import lessons_folder
 from kddlib.site import parts
 from kddlib.site.__main__ import publish
 from tests.browser.lab import CHROMIUM
+from tests.site.visitor import FIND_POINT, Visit
 
 BYTES_A_SECOND, ROUND_TRIP, PIECE = 20e6 / 8, 0.02, 16_384
 LITE = ["jupyterlite-core==0.8.8", "jupyterlite-pyodide-kernel==0.8.8", "jupyterlab_widgets"]
@@ -32,36 +33,39 @@ LITE_KERNEL = "micropip ipython jedi parso asttokens decorator executing matplot
 LITE_KERNEL += " prompt-toolkit pure-eval pygments six stack-data traitlets wcwidth"
 FIRST_CELL = "%pip install -q ipywidgets\nimport numpy, ipywidgets\nprint('rea' + 'dy')"
 
-# Sweeps a slider once a display refresh, then changes it one step at a time.
-TIME_SLIDER = """async (slider, seconds) => {
-  const root = slider.getRootNode();
+# Moves a slider, or the point that the mouse holds: a step at a time, then once a display refresh.
+TIME_CONTROL = """async (control, [seconds, held]) => {
   const refresh = () => new Promise(requestAnimationFrame);
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   let changes = [];
   const observer = new MutationObserver(() => changes.push(performance.now()));
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-  observer.observe(root.querySelector("svg").parentNode, everything);
-  const [low, high, step, opening] = ["min", "max", "step", "value"].map((k) => Number(slider[k]));
-  const count = Math.min(40, Math.round((high - low) / step));
+  for (const layer of control.getRootNode().querySelectorAll(".kdd-picture > *")) {
+    observer.observe(layer, everything);
+  }
+  const [low, high, step, opening] = held
+    ? [0, 80, 4, 0]
+    : ["min", "max", "step", "value"].map((name) => Number(control[name]));
   const move = (value) => {
-    slider.value = value;
-    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    if (!held) control.value = value;
+    const at = held && { clientX: held[0] + value, clientY: held[1] + value / 2 };
+    control.dispatchEvent(held ? new PointerEvent("pointermove", at) : new Event("input"));
   };
+  const count = Math.min(40, Math.round((high - low) / step));
   const stop = (k) => low + ((high - low) * Math.abs((k % (2 * count)) - count)) / count;
-  slider.scrollIntoView({ block: "end" });
-  await pause(100);
+  await pause(50);
   const waits = [];
-  for (let k = 1; k <= 5 && count; k++) {
+  for (let k = 1; k <= 4 && count; k++) {
     changes = [];
     const start = performance.now();
     move(opening + (k % 2) * (opening + step > high ? -step : step));
-    while (!changes.length && performance.now() < start + 300) await pause(10);
+    while (!changes.length && performance.now() < start + 200) await pause(10);
     if (changes.length) waits.push(changes[0] - start);
-    await pause(20);
+    await pause(30);
   }
   let pictures = 0;
   const start = performance.now();
-  for (let k = 0; count && performance.now() < start + 1000 * seconds; k++) {
+  for (let k = 0; waits.length && performance.now() < start + 1000 * seconds; k++) {
     changes = [];
     move(stop(k));
     await refresh();
@@ -70,8 +74,8 @@ TIME_SLIDER = """async (slider, seconds) => {
   const fps = (1000 * pictures) / (performance.now() - start);
   observer.disconnect();
   move(opening);
-  await pause(150);
-  return { name: slider.ariaLabel ?? slider.labels[0].textContent, fps, waits };
+  await pause(100);
+  return { name: held ? "point" : control.ariaLabel, fps, waits };
 }"""
 # When the text and stills were first painted, and when a picture first answered.
 STOPWATCH = """new MutationObserver(() => {
@@ -208,27 +212,41 @@ def two_visits(playwright, host, visit, address):
     return results
 
 
-def time_sliders(playwright, host, lessons, seconds):
+def time_figure(figure, seconds):
+    """Every slider, those behind More too, and then a point."""
+    for more in figure.get_by_role("button", name="More").all():
+        more.click()
+    figure.evaluate("(figure) => figure.scrollIntoView({ block: 'center' })")
+    sliders = figure.get_by_role("slider")
+    for index in range(sliders.count()):
+        yield sliders.nth(index).evaluate(TIME_CONTROL, [seconds, None])
+    pad, mouse = figure.locator(".kdd-pad"), figure.page.mouse
+    if pad.is_visible() and (point := pad.evaluate(FIND_POINT)):
+        mouse.move(*point)
+        mouse.down()
+        yield pad.evaluate(TIME_CONTROL, [seconds, point])
+        mouse.up()
+
+
+def time_controls(playwright, host, lessons, seconds):
     with tempfile.TemporaryDirectory() as profile, browser_window(playwright, profile) as window:
         for lesson in lessons:
             page = window.new_page()
-            visit_site(page, f"http://127.0.0.1:{host.server_port}/site/{lesson}")
-            page.wait_for_function("!document.querySelector('figure:not(:has(.kdd-live))')")
+            page.goto(f"http://127.0.0.1:{host.server_port}/site/{lesson}")
+            Visit(page).ready()
             for number, figure in enumerate(page.locator("figure").all(), 1):
-                for slider in figure.locator("input[type=range]:visible:enabled").all():
-                    row = slider.evaluate(TIME_SLIDER, seconds)
-                    # A slider that leaves the picture alone has no frames to count.
-                    if row["waits"]:
-                        yield row | {"name": f"{lesson}, figure {number}, {row['name']}"}
+                # A control that leaves the picture alone has no frames to count.
+                for row in (row for row in time_figure(figure, seconds) if row["waits"]):
+                    yield row | {"name": f"{lesson}, figure {number}, {row['name']}"}
             page.close()
 
 
-def report(ours, lite, page_bytes, sliders):
+def report(ours, lite, page_bytes, controls):
     (readable, live), (_, again) = ours
     (lite_readable, lite_live), (_, lite_again) = lite
-    slowest = min(sliders, key=lambda row: row["fps"])
-    fps = statistics.median(row["fps"] for row in sliders)
-    wait = statistics.median(statistics.median(row["waits"]) for row in sliders)
+    slowest = min(controls, key=lambda row: row["fps"])
+    fps = statistics.median(row["fps"] for row in controls)
+    wait = statistics.median(statistics.median(row["waits"]) for row in controls)
 
     def beside(mine, theirs, unit, scale=1):
         return f"{mine / scale:.1f} {unit} | {theirs / scale:.1f} {unit} | {mine / theirs:.2f}"
@@ -241,15 +259,15 @@ def report(ours, lite, page_bytes, sliders):
 | link to the first live picture, first visit | {beside(live[0], lite_live[0], "s")} |
 | the same, second visit | {beside(again[0], lite_again[0], "s")} |
 | download until then | {beside(live[1], lite_live[1], "MB", 1e6)} |
-| drags, median of {len(sliders)} sliders | {fps:.0f} fps | | |
+| drags, median of {len(controls)} controls | {fps:.0f} fps | | |
 | drags, slowest ({slowest["name"]}) | {slowest["fps"]:.0f} fps | | |
-| input to picture, median slider | {wait:.1f} ms | | |"""
+| input to picture, median control | {wait:.1f} ms | | |"""
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lessons", type=int, default=3, help="how many lessons' sliders to drag")
-    parser.add_argument("--seconds", type=float, default=0.8, help="how long to drag each")
+    parser.add_argument("--lessons", type=int, default=3, help="how many lessons' controls to drag")
+    parser.add_argument("--seconds", type=float, default=0.6, help="how long to drag each")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         scratch = Path(name)
@@ -263,11 +281,13 @@ def main():
         lessons = sorted(f"{path.stem}.html" for path in lessons_folder().glob("*.ipynb"))
         ours = two_visits(playwright, host, visit_site, f"site/{lessons[0]}")
         lite = two_visits(playwright, host, visit_lite, "lite/lab/index.html?path=first.ipynb")
-        sliders = list(time_sliders(playwright, host, lessons[: options.lessons], options.seconds))
-        for row in sliders:
+        controls = list(
+            time_controls(playwright, host, lessons[: options.lessons], options.seconds)
+        )
+        for row in controls:
             print(f"{row['name']}: {row['fps']:.0f} fps, {statistics.median(row['waits']):.1f} ms")
         page_bytes = len(host.body(host.folder / "site" / lessons[0])[0])
-        print(report(ours, lite, page_bytes, sliders))
+        print(report(ours, lite, page_bytes, controls))
 
 
 if __name__ == "__main__":

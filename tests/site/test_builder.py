@@ -110,6 +110,19 @@ def test_slides_start_where_the_metadata_says(tmp_path):
     assert [slide[0]["id"] for slide in deck.slides()] == ["setup", "question", "again", "end"]
 
 
+def test_a_fragment_that_later_cells_need_is_not_an_experiment(tmp_path):
+    cells = [
+        code("known", "eta = 1", "slide"),
+        code("imports", "import math", "fragment"),
+        code("defines", "root = math.sqrt(2)", "fragment"),
+        code("changes", "eta = 2", "fragment"),
+        code("prints", "print(root)", "fragment"),
+        code("uses", "root * eta", "slide"),
+    ]
+    deck = pages.plan([write(tmp_path / "a.ipynb", *cells)], with_lessons=False)[-1]
+    assert [cell["id"] for cell in deck.cells if cell["experiment"]] == ["changes", "prints"]
+
+
 def test_cells_without_ids_get_the_same_ones_in_every_build(tmp_path):
     path = write(tmp_path / "old.ipynb", code("a", "1"), code("b", "1"), text("c", "words"))
     old = json.loads(path.read_text()) | {"nbformat_minor": 2}

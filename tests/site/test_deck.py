@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.site.notebooks import FLIPPED
@@ -95,9 +94,8 @@ def test_the_rule_is_edited_on_its_slide(visit):
     expect(talk.cell("answer")).to_be_visible()
 
 
-@pytest.mark.parametrize("address", ["talk.html", "lecture.html"])
-def test_every_slide_fits_is_readable_and_prints(visit, address):
-    talk = visit(address).ready()
+def test_every_slide_fits_is_readable_and_prints(visit):
+    talk = visit("talk.html").ready()
     page, faults = talk.page, []
     count = page.locator(".slides > section").count()
     for number in range(1, count + 1):

@@ -89,6 +89,8 @@ def test_errors_show_their_line_and_absent_packages_say_so(visit):
     expect(own.cell("use").locator(".wrong")).to_have_text("1 / 0")
     own.run("use", "x = 1\ny = (")
     expect(own.outputs("use")).to_contain_text(re.compile(r"SyntaxError.*\s*line 2"))
+    own.run("use", "np.array([200_000]) ** 2, np.bincount(np.array([1, 1]))")
+    expect(own.outputs("use")).to_have_text("(array([40000000000], dtype=int64), array([0, 2]))")
     # Neither is among the modules that a page starts with.
     own.run("use", "import numpy.polynomial as p, calendar\np.Polynomial([1, 2])(calendar.JUNE)")
     expect(own.outputs("use")).to_contain_text("13.0")
@@ -213,9 +215,12 @@ def test_the_file_chooser_reads_csv_and_xlsx_and_sends_nothing(visit, tmp_path):
     own, methods = visit("own.html").ready(), set()
     own.page.context.on("request", lambda request: methods.add(request.method))
     chooser = own.cell("chooser")
-    for name, column in [("a.csv", "price"), ("b.xlsx", "rent")]:
+    for name, x, y in [("a.csv", "área", "price"), ("b.xlsx", "floor", "rent")]:
         chooser.locator("[type=file]").set_input_files(tmp_path / name)
-        expect(chooser.locator("svg", has_text=column).first).to_be_visible()
+        expect(chooser.get_by_role("columnheader", name=y)).to_be_visible()
+        for label, column in [("x", x), ("y", y)]:
+            chooser.get_by_role("combobox", name=label, exact=True).select_option(column)
+        expect(chooser.locator("svg", has_text=y).first).to_be_visible()
     assert methods <= {"GET"}
 
 

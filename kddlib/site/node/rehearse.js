@@ -29,7 +29,11 @@ export async function rehearse(pages) {
   pyodide.mountNodeFS("/work", ".");
   pyodide.runPython(PREPARE);
   const { Kernel } = pyodide.pyimport("kddlib.site.runtime.kernel");
-  for (const page of pages) runPage(page, Kernel(() => {}));
+  for (const page of pages)
+    runPage(
+      page,
+      Kernel(() => {}),
+    );
   pyodide.runPython(PACK);
 }
 
@@ -39,7 +43,8 @@ function runPage(page, kernel) {
   const order = cells.map((cell) => cell.id);
   const run = (cell) => {
     try {
-      const task = () => call("run", cell.id, cell.source, order, cell.experiment ? "experiment" : "");
+      const task = () =>
+        call("run", cell.id, cell.source, order, cell.experiment ? "experiment" : "");
       return runInNewContext("task()", { task }, { timeout: 1000 * CELL_SECONDS });
     } catch (error) {
       throw new Error(`${page.name}: ${error.message}, in this cell:\n${cell.source}`);

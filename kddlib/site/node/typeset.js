@@ -80,9 +80,12 @@ export function typeset(markdown) {
 /** KaTeX's style, holding the fonts that `html` uses, so that a saved page keeps its formulas. */
 export function formulaStyle(html) {
   const style = readFileSync(`${KATEX}/katex.min.css`, "utf8");
-  return style.replace(/(@font-face{[^}]*src:)url\(fonts\/KaTeX_([\w-]+)[^}]*}/g, (_, start, font) => {
-    if (!FONTS[font]?.test(html)) return "";
-    const packed = readFileSync(`${KATEX}/fonts/KaTeX_${font}.woff2`, "base64");
-    return `${start}url(data:font/woff2;base64,${packed})}`;
-  });
+  return style.replace(
+    /(@font-face{[^}]*src:)url\(fonts\/KaTeX_([\w-]+)[^}]*}/g,
+    (_, start, font) => {
+      if (!FONTS[font]?.test(html)) return "";
+      const packed = readFileSync(`${KATEX}/fonts/KaTeX_${font}.woff2`, "base64");
+      return `${start}url(data:font/woff2;base64,${packed})}`;
+    },
+  );
 }

@@ -4,18 +4,15 @@ import ast
 import io
 import linecache
 import pickle
-import re
-import symtable
 import traceback
-from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from kddlib.live.live import Live
+from kddlib.site.runtime.source import assigned, inputs, parse
 
 Names = dict[str, Any]
 MAX_PRINTED = 50_000
-MAGIC = re.compile(r"^([ \t]*)[%!]+[A-Za-z].*", re.MULTILINE)
 
 
 class Outputs(io.TextIOBase):
@@ -59,7 +56,7 @@ class Run:
         lines = self.source.splitlines(keepends=True)
         linecache.cache[self.file] = len(self.source), None, lines, self.file
         try:
-            tree = self._parse()
+            tree = parse(self.source, self.file)
             self._note_inputs(tree)
             with redirect_stdout(self.outputs), redirect_stderr(self.outputs):
                 for statement in tree.body:
@@ -71,16 +68,9 @@ class Run:
         """Whether a value that the cell read has changed since it ran."""
         return self._inputs != self._fingerprints()
 
-    def _parse(self) -> ast.Module:
-        try:
-            return ast.parse(self.source, self.file)
-        except SyntaxError:
-            # A %magic or a !command is one more thing that needs an absent package.
-            return ast.parse(MAGIC.sub(r"\1import IPython.core", self.source), self.file)
-
     def _execute(self, statement: ast.stmt, show: bool) -> None:
         """A statement that needs an absent package is passed over, so that the rest still works."""
-        names, before = self._names, dict(self._names)
+        names, before, targets = self._names, dict(self._names), assigned(statement)
         try:
             if show and isinstance(statement, ast.Expr):
                 value = eval(compile(ast.Expression(statement.value), self.file, "eval"), names)
@@ -96,21 +86,17 @@ class Run:
                 package = self._lacking.get(name, "")
             if package in ("", "numpy", "kddlib"):
                 raise
-            self._lacking.update(dict.fromkeys(_assigned(statement), package))
+            self._lacking.update(dict.fromkeys(targets, package))
             if package not in self.needs:
                 self.needs.append(package)
-        assigned = set(_assigned(statement))
         for name, value in names.items():
-            if name in assigned or name not in before or before[name] is not value:
+            if name in targets or name not in before or before[name] is not value:
                 self.bound[name] = value
 
     def _note_inputs(self, tree: ast.Module) -> None:
         # Compiling finds what parsing does not, such as a stray `return`, with its true line.
         outermost = compile(tree, self.file, "exec").co_names
-        own: set[str] = set()
-        for statement in tree.body:
-            self._reads |= set(_globals_read(_symbols(statement))) - own
-            own.update(_assigned(statement))
+        self._reads = inputs(tree)
         callees = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
         self._calls = {callee.id for callee in callees if isinstance(callee, ast.Name)}
         # This leaves out calls inside a lambda or a def, which are made later.
@@ -129,38 +115,21 @@ class Run:
     def _describe(self, error: BaseException) -> dict[str, Any]:
         """The error, and each line of the notebook's own code that led to it."""
         calls = traceback.extract_tb(error.__traceback__)
-        places = [(call.filename, call.lineno, call.line) for call in calls]
+        places = [(call.filename, call.lineno) for call in calls]
         text = str(error)
         if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno, (error.text or "").strip()))
+            places.append((error.filename or "", error.lineno))
             text = error.msg
         lines, own_line = [f"{type(error).__name__}: {text[:2000]}"], None
         # A recursion repeats its lines a thousand times.
-        for file, number, code in dict.fromkeys(places):
+        for file, number in dict.fromkeys(places):
+            code = linecache.getline(file, number or 0).strip()
             if file == self.file:
                 lines.append(f"line {number}:  {code}")
                 own_line = number
             elif file.startswith("cell "):
                 lines.append(f"line {number} of another cell:  {code}")
         return {"text": "\n".join(lines), "line": own_line}
-
-
-def _symbols(statement: ast.stmt) -> symtable.SymbolTable:
-    return symtable.symtable(ast.unparse(statement), "", "exec")
-
-
-def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:
-    for symbol in scope.get_symbols():
-        if symbol.is_referenced() and symbol.is_global():
-            yield symbol.get_name()
-    for inner in scope.get_children():
-        yield from _globals_read(inner)
-
-
-def _assigned(statement: ast.stmt) -> Iterator[str]:
-    for symbol in _symbols(statement).get_symbols():
-        if symbol.is_assigned() or symbol.is_imported():
-            yield symbol.get_name()
 
 
 def _fingerprint(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """A page's Python: its cells' variables and its live figures. Plain JSON goes in and out."""
 
 import builtins
+import io
 import json
 import sys
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from typing import Any
 
 from kddlib.live.live import Live, follow
 from kddlib.site.runtime.cell import Names, Outputs, Run
+from kddlib.site.runtime.integers import widen_by_default
 
 
 class Kernel:
@@ -18,6 +20,8 @@ class Kernel:
     def __init__(self, push: Callable[[str], None]) -> None:
         self._push = push
         _provide_display()
+        widen_by_default()
+        sys.stdin = io.StringIO()
         main = sys.modules["__main__"] = ModuleType("__main__")
         self._names: Names = vars(main)
         self._lacking: dict[str, str] = {}
@@ -61,7 +65,8 @@ class Kernel:
         """The reply. A figure that is closed, or that its cell no longer shows, has none."""
         if not self._is_open(key):
             return None
-        return {"message": self._figures[key][0].answer(request), "state": self._state(key)}
+        figure, _ = self._figures[key]
+        return {"message": figure.answer(request), "state": _state(figure)}
 
     def restore(self, key: str, state: Any) -> str | None:
         """Put a figure in a state, or say why not."""
@@ -71,10 +76,6 @@ class Kernel:
         except ValueError as error:
             return str(error)
         return None
-
-    def _state(self, key: str) -> Any:
-        figure: Any = self._figures[key][0]
-        return figure.state() if hasattr(figure, "state") else None
 
     def _is_open(self, key: str) -> bool:
         return key in self._figures and self._figures[key][1] in self._figures[key][0].listeners
@@ -98,9 +99,16 @@ class Kernel:
                 outputs.append({"text": output})
                 continue
             key = f"{cell}/{sum('figure' in earlier for earlier in outputs)}"
+            try:
+                state = _state(output)
+            except ValueError as closed:
+                outputs.append({"text": str(closed)})
+                continue
+            outputs.append(
+                {"figure": key, "kind": output.kind, "name": output.name, "state": state}
+            )
             self._figures[key] = output, partial(self._tell, key)
             output.listeners.append(self._figures[key][1])
-            outputs.append({"figure": key, "kind": output.kind, "state": self._state(key)})
         return outputs
 
     def _disconnect(self, key: str) -> None:
@@ -115,7 +123,13 @@ class Kernel:
             figure.close()
 
     def _tell(self, key: str, message: Any) -> None:
-        self._push(json.dumps({"figure": key, "message": message, "state": self._state(key)}))
+        figure, _ = self._figures[key]
+        self._push(json.dumps({"figure": key, "message": message, "state": _state(figure)}))
+
+
+def _state(figure: Any) -> Any:
+    """The file chooser has none."""
+    return figure.state() if hasattr(figure, "state") else None
 
 
 def _display(*values: Any, **_: Any) -> None:

@@ -1,10 +1,15 @@
 // One cell that a visitor can change: its editor, its buttons and what it shows.
 import { createEditor } from "prism-code-editor";
-import { addEditorHotkey, defaultKeymap, editHistory, editorCommands } from "prism-code-editor/commands";
+import {
+  addEditorHotkey,
+  defaultKeymap,
+  editHistory,
+  editorCommands,
+} from "prism-code-editor/commands";
 import "prism-code-editor/languages/python";
 import "prism-code-editor/prism/languages/python";
 import { Figure } from "./figure.js";
-import { button, make } from "./status.js";
+import { button, make, say } from "./status.js";
 
 export class Cell {
   /** The live figures, by key. */
@@ -28,7 +33,10 @@ export class Cell {
     const box = make("div", { className: "source" });
     this.remark = make("p", { className: "remark" });
     this.outputs = make("div", { className: "outputs" });
-    this.runButton = button("Run", () => notebook.run(this));
+    this.runButton = button("Run", () => {
+      say("");
+      notebook.run(this);
+    });
     this.resetButton = button("Reset", () => this.#reset());
     element.replaceChildren(box, this.outputs);
     this.#addEditor(box);
@@ -84,7 +92,7 @@ export class Cell {
       const kept = old.get(output.figure);
       const shareable = !this.isSpare && this.notebook.setup.kind !== "deck";
       const figure =
-        kept?.kind === output.kind ? kept : new Figure(this.notebook.python, output, shareable);
+        kept?.name === output.name ? kept : new Figure(this.notebook.python, output, shareable);
       this.figures.set(figure.key, figure);
       return figure.element;
     });
@@ -117,7 +125,9 @@ export class Cell {
     const language = isCode ? "python" : "text";
     this.editor = createEditor(box, { ...options, language, value: given.source }, editHistory());
     const { textarea } = this.editor;
-    textarea.ariaLabel = isCode ? "Python code. Shift+Enter runs it; Escape leaves." : "Your answer";
+    textarea.ariaLabel = isCode
+      ? "Python code. Shift+Enter runs it; Escape leaves."
+      : "Your answer";
     textarea.spellcheck = !isCode;
     if (!isCode) textarea.placeholder = "Write your answer here.";
     textarea.readOnly = given.locked;

@@ -68,7 +68,8 @@ addEventListener("pointerdown", () => (tabbed = false), true);
 function takeKey(event) {
   const [target] = event.composedPath();
   tabbed = (tabbed && target !== document.body) || event.key === "Tab";
-  const isDecimalPoint = event.key === "." && target.matches("input:is([type=number], [type=text])");
+  const isDecimalPoint =
+    event.key === "." && target.matches("input:is([type=number], [type=text])");
   const typing = tabbed || target.matches("textarea") || isDecimalPoint;
   const action = ALWAYS[event.key] ?? (typing ? null : UNLESS_TYPING[event.key]);
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -11,8 +11,8 @@ export class Figure {
   #connected = false;
   #listeners = [];
 
-  constructor(python, { figure: key, kind, state }, shareable) {
-    Object.assign(this, { python, key, kind, state });
+  constructor(python, { figure: key, kind, name, state }, shareable) {
+    Object.assign(this, { python, key, kind, name, state });
     this.stage = make("div");
     this.remark = make("p", { className: "remark", role: "status" });
     this.element = make("figure", {}, this.stage);
@@ -29,9 +29,11 @@ export class Figure {
     };
     this.view = mount(this.stage, host, opening);
     const slide = this.element.closest(".slides > section");
-    // A slide gives its figure the width at which the panels stay side by side.
-    slide?.style.setProperty("--unstacked", `${opening.wide?.stacksBelow ?? 0}px`);
-    if (slide) this.stage.firstChild.shadowRoot.append(make("style", {}, ON_A_SLIDE));
+    if (!slide || !opening.wide) return;
+    // deck.css lays a slide out by its picture's height, and the width that its panels need.
+    slide.style.setProperty("--tall", `${opening.wide.size[1]}px`);
+    slide.style.setProperty("--unstacked", `${opening.wide.stacksBelow}px`);
+    this.stage.firstChild.shadowRoot.append(make("style", {}, ON_A_SLIDE));
   }
 
   /** Python has a new object under this figure's key. */

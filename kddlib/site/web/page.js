@@ -55,5 +55,7 @@ picker?.addEventListener("change", async () => {
 addEventListener("beforeprint", () => {
   const folded = document.querySelectorAll("main details:not([open])");
   for (const fold of folded) fold.open = true;
-  addEventListener("afterprint", () => folded.forEach((fold) => (fold.open = false)), { once: true });
+  addEventListener("afterprint", () => folded.forEach((fold) => (fold.open = false)), {
+    once: true,
+  });
 });

@@ -41,7 +41,9 @@ export class Store {
       if (!keep) return;
       this.#unsaved.add(cell);
       const way = this.notebook.setup.notebook ? "Press Download" : "Copy them elsewhere";
-      say(`This browser cannot save your edits: its storage is full or blocked. ${way} to keep them.`);
+      say(
+        `This browser cannot save your edits: its storage is full or blocked. ${way} to keep them.`,
+      );
     }
   }
 
