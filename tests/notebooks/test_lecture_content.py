@@ -49,7 +49,7 @@ def presses(name):
             for to in played:
                 first, last = figure.values["step"], min(to, ends(figure, "step")[1])
                 seconds = (last - first) / figure.session.controls["step"].per_second
-                assert 0 < seconds < LONGEST_PLAY_SECONDS
+                assert 0 <= seconds < LONGEST_PLAY_SECONDS
                 figure.set(step=last)
             yield figure
 

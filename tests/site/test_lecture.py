@@ -43,3 +43,13 @@ def test_the_lecturer_flips_the_rule_as_the_notes_say(visit):
     expect(talk.cell("subtraction-figure").locator(".kdd-notes")).to_contain_text("Fixed: none")
     keys(talk, "PageDown", "PageDown", "PageDown")
     expect(talk.cell("training-figure").locator(".kdd-notes")).to_contain_text("converged")
+
+
+def test_an_early_press_does_not_give_xor_away(visit):
+    talk = visit(f"lecture.html#/{list(SLIDES).index('training') + 1}").ready()
+    keys(talk, "PageDown")
+    pause = slide(talk).get_by_role("button", name="Pause")
+    expect(pause).to_be_visible()
+    keys(talk, "PageDown")
+    expect(pause).to_have_count(0)
+    expect(talk.number("training-figure", "update")).to_have_value("0")
