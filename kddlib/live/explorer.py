@@ -53,6 +53,8 @@ class Explorer(Live):
         """Move controls by name, as in `set(eta=0.4, step=2)`."""
         with self.session.lock:
             self.session.set(values)
+            if values.keys() & self.session.last_steps().keys():
+                self.push({"play": None})
             self._announce()
         return self
 

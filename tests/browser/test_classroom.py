@@ -190,7 +190,11 @@ def test_saved_and_reopened_shows_a_still_and_a_hint(run):
 def test_python_can_move_a_displayed_explorer(run):
     notebook = run(DESCENT)
     explorer = notebook.explorer(1)
+    notebook.evaluate("e.play()")
+    expect(explorer.button("Pause")).to_be_visible()
     notebook.evaluate("e.set(eta=0.01234, step=3, data='houses').name")
+    expect(explorer.button("Play")).to_be_visible()
+    notebook.evaluate("e.set(step=3).name")
     expect(explorer.part("formulas")).to_contain_text(re.compile("step 3: .* 0.01234 ·"))
     explorer.expect_reading("η", "0.01234")
     expect(explorer.root.get_by_role("checkbox")).to_be_checked()

@@ -81,6 +81,6 @@ def draw_bar(panel: Panel, index: int, value: float, text: str, base: float | No
     outline = rectangles(np.array([index - 0.35]), np.array([index + 0.35]), base, end[1])
     panel.line(outline, colour, 1.5, fill=tint(colour, 0.35))
     upward = end[1] >= base
-    panel.text(end, text, offset=(0, 12 if upward else -12))
+    panel.text(end, text, offset=(0, 12 if upward else -12), size=14)
     if arrow := off_scale(panel, value).strip():
         panel.text(end, arrow, offset=(0, 32 if value < panel.y.low else -28), size=20)

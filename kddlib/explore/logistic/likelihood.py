@@ -32,7 +32,7 @@ def _chance(p: Array, y: Array) -> Array:
 )
 def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float) -> None:
     """Bars of `chance(p, y)`, the probability that the model gives each tuple's true class."""
-    left, middle, right = scene.boxes(1.4, 1.15, 0.75)
+    left, middle, right = scene.boxes(1.3, 1.05, 0.95)
     rows, n = scene.all_rows, len(scene.data)
     order = np.append(scene.data.X[:, 0].argsort(kind="stable"), np.arange(n, len(rows)))
     x, y = rows.X[order, 0], rows.y[order]

@@ -38,7 +38,11 @@ export function mountExplorer(element, host, { wide, narrow }) {
   };
   const pacer = new Pacer(host, {
     context: () => ({ progress: board.progress(), ...(width ? { width } : {}) }),
-    play: (to) => (live ? board.play(to) : setTimeout(() => pacer.view.play(to), 100)),
+    play(to) {
+      if (!live) setTimeout(() => this.play(to), 100);
+      else if (to === null) board.pause();
+      else board.play(to);
+    },
     // A page that shows an opening frame has its own way to say that Python is starting.
     waiting: (flag) => write(parts.status, status || (flag && (live || !wide) ? advice : "")),
     show(frame) {
