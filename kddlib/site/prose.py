@@ -27,9 +27,11 @@ def finish(page: Page, site: list[Page]) -> list[tuple[str, str]]:
         soup = BeautifulSoup(cell.get("html", ""), "html.parser")
         for tag in soup.select("script, link, meta, base"):
             tag.decompose()
-        # A screen reader would announce a table's blank corner as a heading.
+        # A screen reader needs words in each of a table's headings.
         for corner in soup.select("th:empty"):
             corner.name = "td"
+        for formula in soup.select("th .katex"):
+            formula.attrs.update({"role": "math", "aria-label": _words(formula)})
         for link in soup.select("a[href]"):
             _relink(link, page, site)
         for picture in soup.select("img[src], iframe[src], video[src], audio[src]"):

@@ -32,9 +32,12 @@ if (embedded) {
   notebook.store.open();
 }
 notebook.start();
-followLink();
 addEventListener("hashchange", followLink);
-document.body.classList.add("drawn");
+// Even a font that is inside the page takes a moment, and would move the lines.
+document.fonts.ready.then(() => {
+  followLink();
+  document.body.classList.add("drawn");
+});
 
 const picker = document.getElementById("picker");
 const actions = {
