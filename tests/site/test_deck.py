@@ -114,8 +114,13 @@ def test_every_slide_fits_is_readable_and_prints(visit):
         expect(picture).to_be_visible()
 
 
-def test_the_speakers_view_shows_the_notes(visit):
-    talk = visit("talk.html").ready()
+def test_the_speakers_view_opens_on_the_same_slide_and_shows_its_notes(visit):
+    talk = visit("talk.html#/2").ready()
     with talk.page.expect_popup() as speaker:
         keys(talk, "s")
+    preview = speaker.value.frame_locator("#current-slide iframe")
+    expect(preview.locator("section.present")).to_contain_text("Which way")
+    expect(slide(talk)).to_contain_text("Which way")
+    speaker.value.keyboard.press("PageUp")
+    expect(slide(talk)).to_contain_text("A talk")
     expect(speaker.value.locator(".speaker-controls-notes")).to_contain_text("Say hello.")

@@ -13,7 +13,8 @@ const deck = new Reveal({
   controls: matchMedia("(pointer: coarse)").matches,
   transition: "none",
   hash: true,
-  hashOneBasedIndex: true,
+  // The speaker's view counts from 0 when it opens its copies of the deck.
+  hashOneBasedIndex: !location.search.includes("receiver"),
   slideNumber: "c/t",
   scrollActivationWidth: null,
   // A slide that is out of the layout has no width to draw its figure at.
@@ -40,9 +41,9 @@ async function catchUp() {
   for (const cell of experiments.slice(done.length).filter(isPassed)) {
     const figures = [...notebook.figures.values()].filter((figure) => figure.state);
     const states = figures.map((figure) => [figure, figure.state]);
+    notebook.reached.clear();
     await notebook.execute(cell);
-    // Each message from Python brings a new state, so these are the figures that it reached.
-    done.push({ cell, before: states.filter(([figure, state]) => figure.state !== state) });
+    done.push({ cell, before: states.filter(([figure]) => notebook.reached.has(figure.key)) });
   }
 }
 

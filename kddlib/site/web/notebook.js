@@ -7,6 +7,8 @@ import { newId, Store } from "./store.js";
 export class Notebook {
   /** Called whenever a new Python is about to run the cells. */
   onStart = () => {};
+  /** The keys of the figures that code has changed, as with `set` or `play`. */
+  reached = new Set();
   #queue = Promise.resolve();
   #starts = 0;
   #executing = null;
@@ -14,7 +16,10 @@ export class Notebook {
   constructor() {
     this.setup = JSON.parse(document.getElementById("setup").textContent);
     this.python = new Python(this.setup, {
-      onPush: (pushed) => this.figures.get(pushed.figure)?.receive(pushed),
+      onPush: (pushed) => {
+        this.reached.add(pushed.figure);
+        this.figures.get(pushed.figure)?.receive(pushed);
+      },
       onCrash: (reason) => this.#recover(`Python crashed: ${reason.trim().split("\n").at(-1)}.`),
     });
     this.store = new Store(this);
