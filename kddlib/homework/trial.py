@@ -17,6 +17,7 @@ import numpy as np
 from kddlib.homework.question import Case, Question
 from kddlib.homework.slips import Slip
 from kddlib.homework.verdicts import NotRight
+from kddlib.live.errors import hint
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def _call(function: Callable[..., Any], case: Case) -> Any:
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[1:2]
         line = "".join(f"\nLine {frame.lineno}: {frame.line}" for frame in place)
-        raise NotRight(f"Your function raised {type(error).__name__}: {error}{line}") from error
+        what = f"{type(error).__name__}: {error}{hint(error)}"
+        raise NotRight(f"Your function raised {what}{line}") from error
     finally:
         sys.setprofile(previous)
     if any(module.startswith(("kddlib.models", "kddlib.homework")) for module in modules):

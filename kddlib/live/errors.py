@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import sysconfig
 import threading
@@ -19,11 +20,17 @@ class Unusable(Exception):
     """A user's function returned something unusable. The message says it all."""
 
 
+def hint(error: BaseException) -> str:
+    """A sentence to follow Python's own words for a slip that those do not explain."""
+    is_caret = isinstance(error, TypeError) and re.search(r"bitwise_xor|for \^", str(error))
+    return "\nFor a power, write ** and not ^." if is_caret else ""
+
+
 def explain(error: BaseException) -> str:
     """What went wrong, and on which line of the user's own code."""
     if isinstance(error, Unusable):
         return str(error)
-    what = f"{type(error).__name__}: {error}"[:600]
+    what = f"{type(error).__name__}: {error}"[:600] + hint(error)
     if isinstance(error, KeyboardInterrupt):
         what = "Interrupted. If this loop never ends, fix it and run its cell again."
     calls = traceback.extract_tb(error.__traceback__)

@@ -14,7 +14,7 @@ MAIN_CONTROLS = {"η", "η of A", "η of B", "step", "update", "point"}
 def describe(row):
     figures = [("fps", "fps"), ("key", "ms key to picture"), ("lag", "ms after letting go")]
     measured = ", ".join(
-        f"{row[key]:.0f} {unit}" for key, unit in figures if row.get(key) is not None
+        f"{row[key]:.1f} {unit}" for key, unit in figures if row.get(key) is not None
     )
     return f"{row['explorer']} | {row['control']} | {measured}"
 
@@ -39,10 +39,11 @@ def summarise(rows):
             )
     if keys := [row["key"] for row in lessons if row["key"]]:
         ours = statistics.median(keys)
+        same = min(row["key"] for row in rows if row["group"] == "same scene")
         yield f"key to picture, median of {len(keys)} controls: {ours:.1f} ms"
         for name in controls.PEERS:
             theirs = min(row["key"] for row in peers if row["explorer"] == name)
-            yield f"  {ours / theirs:.2f} of {name}'s {theirs:.1f} ms"
+            yield f"  {ours / theirs:.2f} of {name}'s {theirs:.1f} ms; same scene {same / theirs:.2f}"
 
 
 def main():

@@ -131,7 +131,11 @@ def time_controls(lab, browser, round_trip_ms, match=""):
             with lab.open(browser, path, port, size=(1280, 900)) as notebook:
                 notebook.run_all()
                 for index, source in notebook.explorer_cells():
-                    for row in time_explorer(notebook, index, only) if match in source else ():
+                    for row in (
+                        time_explorer(notebook, index, only)
+                        if match in source or group == "same scene"
+                        else ()
+                    ):
                         yield {
                             "group": group,
                             "explorer": source.removeprefix("kdd.explore."),

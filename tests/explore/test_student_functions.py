@@ -207,3 +207,7 @@ def test_features_bend_the_model():
         )
     assert "separated" in words(kdd.explore.ascent(features=product, data="XOR"))
     assert "list of columns" in kdd.explore.best_line(features=lambda x: [1, 2]).frame().error
+
+
+def test_a_caret_for_a_power_gets_a_hint():
+    assert "write **" in kdd.explore.best_line(features=lambda x: [x, x ^ 2]).frame().error

@@ -86,3 +86,19 @@ def test_a_homework_is_worked_downloaded_graded_and_opened_again(visit, tmp_path
         expect(elsewhere.editor("student_id")).to_have_value(typed["student_id"])
     score, most = marks(course, STUDENT)
     assert grading.returncode == 0 and score == most > 0
+
+
+def test_a_check_never_speaks_for_an_answer_that_it_has_not_seen(visit):
+    sheet, typed = visit(f"homework/{NAME}.html").ready(), solutions()
+    verdict = sheet.page.locator(".outputs", has_text="sigmoid: right.")
+    sheet.run("sigmoid", typed["sigmoid"])
+    expect(verdict).to_be_visible()
+    sheet.write("sigmoid", "sigmoid = abs")
+    expect(verdict).to_be_hidden()
+    sheet.run("sigmoid", "sigmoid = [1 1]")
+    expect(sheet.cell("sigmoid")).to_contain_text("SyntaxError")
+    expect(verdict).to_be_hidden()
+    sheet.press("Download")
+    expect(sheet.page.locator("#notice")).to_contain_text("has an error or has not been run")
+    sheet.run("sigmoid", typed["sigmoid"])
+    expect(verdict).to_be_visible()

@@ -36,7 +36,9 @@ def compare(yours: Gradient, true: Gradient, around: Array, n: int, of: str) -> 
     if misses.max() > 0:
         k = misses.max(axis=1).argmax()
         values = f"it gives {vector(given[k])} in place of {vector(right[k])}"
-        return Comparison(None, f"{fault}: at {vector(probes[k])} {values}.")
+        return Comparison(
+            None, f"{fault}: at {vector(probes[k])} {values}. Check all that it calls too."
+        )
     known = {
         n: f"it is {n} times as large, a sum in place of a mean",
         0: "it is always 0",

@@ -8,6 +8,7 @@ import traceback
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
+from kddlib.live.errors import hint
 from kddlib.live.live import Live
 from kddlib.site.runtime.source import assigned, inputs, parse
 
@@ -120,7 +121,7 @@ class Run:
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
             text = error.msg
-        lines, own_line = [f"{type(error).__name__}: {text[:2000]}"], None
+        lines, own_line = [f"{type(error).__name__}: {text[:2000]}{hint(error)}"], None
         # A recursion repeats its lines a thousand times.
         for file, number in dict.fromkeys(places):
             code = linecache.getline(file, number or 0).strip()

@@ -11,6 +11,8 @@ import "prism-code-editor/prism/languages/python";
 import { Figure } from "./figure.js";
 import { button, make, say } from "./status.js";
 
+const NOT_RUN = "Edited, and not run yet. Python still has the version that ran last.";
+
 export class Cell {
   /** The live figures, by key. */
   figures = new Map();
@@ -61,6 +63,11 @@ export class Cell {
     return this.text !== this.given.source;
   }
 
+  /** Whether Python lacks what the visitor sees in this cell. */
+  get isUnsettled() {
+    return this.isCode && (this.text !== this.running || Boolean(this.result?.error));
+  }
+
   /** Bring the buttons and the remark up to date. */
   update() {
     const remarks = [
@@ -69,12 +76,14 @@ export class Cell {
       this.isEdited && this.editedFrom !== this.given.source
         ? "This cell has changed since you edited it. Reset shows the new one."
         : "",
-      this.isCode && this.text !== this.running ? "Edited, and not run yet." : "",
+      this.isCode && this.text !== this.running ? NOT_RUN : "",
+      this.outputs.hidden && "Run the answer above, without an error, to see this check.",
     ];
     this.remark.textContent = remarks.filter(Boolean).join(" ");
     this.resetButton.textContent = this.#discarded === null ? "Reset" : "Undo reset";
     this.resetButton.hidden = !this.isEdited && this.#discarded === null;
     this.element.classList.toggle("edited", this.isEdited);
+    if (!this.given.locked) this.notebook.hideOutdatedChecks();
   }
 
   /** Show the result of a run, and bring its figures to life. */
@@ -108,6 +117,7 @@ export class Cell {
     for (const { figure, opening } of outputs) if (opening) this.figures.get(figure).mount(opening);
     [...this.editor.lines].forEach((line, n) => line.classList.toggle("wrong", n === error?.line));
     this.element.classList.toggle("has-figure", this.figures.size > 0);
+    this.notebook.hideOutdatedChecks();
   }
 
   #withSavedOutput(parts, needs) {

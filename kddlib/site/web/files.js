@@ -23,6 +23,11 @@ export function download({ setup, cells }) {
   const text = JSON.stringify({ ...setup.notebook, cells: all }, null, 1);
   const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
   make("a", { href, download: setup.file }).click();
+  const unsettled = cells.find((cell) => !cell.isSpare && cell.isUnsettled);
+  if (unsettled && setup.kind === "homework") {
+    unsettled.element.scrollIntoView({ block: "center" });
+    say("Downloaded, but this cell has an error or has not been run. Grading runs it as it stands.");
+  }
 }
 
 /** A written answer goes where the sheet's stub was, unless it brings its own code fence. */

@@ -35,6 +35,22 @@ export class Notebook {
     return new Map(this.cells.flatMap((cell) => [...cell.figures]));
   }
 
+  /** A check must not say "right" under an answer that it has not seen. */
+  hideOutdatedChecks() {
+    let outdated = false;
+    for (const cell of this.cells ?? []) {
+      if (!cell.given.locked) {
+        outdated ||= !cell.isSpare && cell.isUnsettled;
+        continue;
+      }
+      if (cell.outputs.hidden !== outdated) {
+        cell.outputs.hidden = outdated;
+        cell.update();
+      }
+      outdated = false;
+    }
+  }
+
   /** Start a new Python, and run each cell as it last ran to its end. */
   start() {
     this.#starts++;
