@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral, Real
-from operator import mul
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -66,7 +65,7 @@ def perceptron(
     """Visit the rows in order with w ← w + η(y − ŷ)x, or with `rule(w, x, y, eta)` if given.
 
     `y` is 0/1 or ±1; a rule always gets 0/1. `w0` has the bias last, and is 0 by default.
-    With `only_mistakes`, the rule is spared the tuples that are plainly on their right side.
+    With `only_mistakes`, a rule with three weights is not called on tuples that are plainly right.
     """
     names = column_names(X)
     X, y = table(X, y)
@@ -165,15 +164,22 @@ def _visit(
 ) -> Iterator[Epoch]:
     """Any rule, one tuple at a time. Each new w is added to `seen`."""
     w, labels = np.array(seen[-1]), y.astype(int).tolist()
-    signed = (X * (2 * y - 1)[:, None]).tolist() if only_mistakes else []
+    signed = (X * (2 * y - 1)[:, None]).tolist() if only_mistakes and len(w) == 3 else []
     while True:
         # The copy keeps a rule that changes x in place from changing the data.
         rows, tuples = [], X.copy()
-        for row, label in enumerate(labels):
-            if only_mistakes and sum(map(mul, seen[-1], signed[row])) > 1e-9:
-                continue
-            w = rule(w, tuples[row], label, eta)
+        for row in _not_plainly_right(signed, seen) if signed else range(len(y)):
+            w = rule(w, tuples[row], labels[row], eta)
             if (state := w.tolist()) != seen[-1]:
                 rows.append(row)
                 seen.append(state)
         yield rows, w.copy()
+
+
+def _not_plainly_right(signed: list[list[float]], seen: list[Sequence[float]]) -> Iterator[int]:
+    """Rows, each by the weights of the moment. Plain floats are far quicker than NumPy here."""
+    w1, w2, w3 = seen[-1]
+    for row, (x1, x2, x3) in enumerate(signed):
+        if w1 * x1 + w2 * x2 + w3 * x3 <= 1e-9:
+            yield row
+            w1, w2, w3 = seen[-1]

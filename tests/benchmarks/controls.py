@@ -17,6 +17,7 @@ LARGE = """rng = np.random.default_rng(0)
 X = rng.normal(size=(100_000, 2))
 score = X @ [2, 1] + rng.logistic(size=len(X))
 line, plane = kdd.Dataset(X[:, 0], score), kdd.Dataset(X, score > 0)
+four_hundred = kdd.Dataset(X[:400], score[:400] > 0)
 def update(w, x, y, eta): return w + eta * (y - (1 if w @ x > 0 else 0)) * x
 def downhill(w, X, y): return 2 * X.T @ (X @ w - y) / len(y)
 def uphill(w, X, y): return X.T @ (y - 1 / (1 + np.exp(-X @ w))) / len(y)"""
@@ -26,7 +27,7 @@ HEAVY = [
     "kdd.explore.training(update, data=plane)",
     "kdd.explore.ascent(uphill, data=plane)",
     "kdd.explore.descent(downhill, data='houses', step=500)",
-    "kdd.explore.training(update, data='penguins: Chinstrap')",
+    "kdd.explore.training(update, data=four_hundred)",
     "kdd.explore.ascent(uphill, data='penguins: Gentoo', step=500)",
 ]
 

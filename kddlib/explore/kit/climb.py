@@ -80,7 +80,7 @@ class Climb:
         self.sizes = np.linalg.norm(self.path[self.steps, :-1], axis=1)
         data, height = hill.data, self.heights[-1]
         if len(data) > MOST_ROWS:
-            z = data.X @ self.w[:-1] + self.w[-1]
+            z = plane.scores(data.X, self.w)
             height = logistic.log_likelihood(z, data.y) / len(data)
         #: Whether to say yet that the classes are separated.
         self.separated = hill.fit.status == "separated" and (

@@ -27,7 +27,9 @@ TIE = 1e-12
 
 def scores(X: Array, w: Array) -> Array:
     """Each tuple's score, which is 0 where it is by hand."""
-    return as_by_hand(X @ w[:-1] + w[-1], np.abs(X) @ np.abs(w[:-1]) + abs(w[-1]), TIE)
+    # On many rows `X @ w` would wake BLAS's threads, which take the cores from the browser.
+    terms = [column * weight for column, weight in zip(np.asarray(X).T, w, strict=False)]
+    return as_by_hand(np.asarray(sum(terms, w[-1])), sum(map(np.abs, terms), abs(w[-1])), TIE)
 
 
 def wrong(X: Array, y: Array, w: Array) -> Mask:

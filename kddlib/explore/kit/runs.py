@@ -105,11 +105,10 @@ def _train(rule: StudentFunction | None, data: Dataset, plan: Plan, draft: bool)
     history = fit.history if has_bias else np.pad(fit.history, ((0, 0), (0, 1)))
     history = as_by_hand(history, np.maximum.accumulate(np.abs(history)), plane.TIE)
     result = Run(fit, X, scaling, history, rows[fit.updates])
-    if not rule:
+    if not rule or draft:
         return result
     missed = ((history[:-1] * X[result.rows]).sum(axis=1) * (2 * data.y[result.rows] - 1)) <= 1e-9
-    if not draft:
-        (_moves_only_on_mistakes.add if missed.all() else _moves_only_on_mistakes.discard)(rule)
+    (_moves_only_on_mistakes.add if missed.all() else _moves_only_on_mistakes.discard)(rule)
     tie = _tie_note(rule, fit, X[rows, : len(start)], data.y[rows], rows)
     return replace(result, tie=tie, on_mistakes_alone=bool(missed.all()))
 
