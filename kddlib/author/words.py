@@ -87,3 +87,8 @@ def probability(p: float) -> str:
     if 0.99 < p < 1:
         return f"{p:.4f}" if p < 0.9999 else f"1 − {num(1 - p)}"
     return num(p)
+
+
+def unused_eta(eta: float) -> str:
+    """For the start of a run, where the η slider would seem to do nothing."""
+    return f"η = {eta:g} shows once the run has begun."

@@ -43,7 +43,8 @@ def summarise(rows):
         yield f"key to picture, median of {len(keys)} controls: {ours:.1f} ms"
         for name in controls.PEERS:
             theirs = min(row["key"] for row in peers if row["explorer"] == name)
-            yield f"  {ours / theirs:.2f} of {name}'s {theirs:.1f} ms; same scene {same / theirs:.2f}"
+            shares = f"{ours / theirs:.2f}, and on the same scene {same / theirs:.2f},"
+            yield f"  {shares} of {name}'s {theirs:.1f} ms"
 
 
 def main():

@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 PROBE = (HERE / "probe.js").read_text().rstrip(";\n")
 PEERS = {"interact": "img", "ipympl": "canvas", "plotly": ".js-line", "bqplot": ".curve .line"}
 LESSONS = ["01_linear_regression.ipynb", "02_perceptron.ipynb", "03_logistic_regression.ipynb"]
-DRAG_SECONDS, PRESSES = 1.2, 6
+DRAG_SECONDS, PRESSES = 1.0, 6
 LARGE = """rng = np.random.default_rng(0)
 X = rng.normal(size=(100_000, 2))
 score = X @ [2, 1] + rng.logistic(size=len(X))
@@ -92,11 +92,16 @@ def time_peers(lab, browser, port):
 
 
 def time_explorer(notebook, index, only=None):
-    """Each control in turn, from the state that the cell opens in."""
+    """Each control in turn, from the state that the cell opens in, but not at step 0."""
 
     def fresh():
         notebook.run(index)
         explorer = notebook.explorer(index)
+        for steps in ("step", "update"):
+            # At step 0, η has nothing to change.
+            if explorer.box(steps).count() and explorer.box(steps).input_value() == "0":
+                with explorer.changes():
+                    explorer.type(steps, "60")
         return explorer, Timer(notebook.page, explorer.root, "kddlib")
 
     explorer, timer = fresh()
@@ -127,7 +132,7 @@ def time_controls(lab, browser, round_trip_ms, match=""):
         main = ["η", "step", "update"]
         # The first is the peers' scene, alone in a notebook as theirs is.
         notebooks = [(lab.write("kdd.explore.descent()"), "same scene", main)]
-        notebooks += [(path, "lesson", None) for path in LESSONS]
+        notebooks += [(path, "lesson", main if round_trip_ms else None) for path in LESSONS]
         for path, group, only in [*notebooks, (lab.write(LARGE, *HEAVY), "heavy", main)]:
             with lab.open(browser, path, port, size=(1280, 900)) as notebook:
                 notebook.run_all()
@@ -139,6 +144,6 @@ def time_controls(lab, browser, round_trip_ms, match=""):
                     ):
                         yield {
                             "group": group,
-                            "explorer": source.removeprefix("kdd.explore."),
+                            "explorer": " ".join(source.removeprefix("kdd.explore.").split())[:60],
                             **row,
                         }

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from kddlib.author import AnyFunction, Scene, Slider
-from kddlib.author.words import num
+from kddlib.author.words import num, unused_eta
 from kddlib.data.dataset import Dataset
 from kddlib.explore.kit import gradients, plane
 from kddlib.explore.kit.panels import MAX_STEPS
@@ -66,6 +66,11 @@ class Hill:
         )
 
 
+def _known_heights(_run: Descent) -> dict[int, float]:
+    """A place to keep the height at each step of a run, so that moving along it is quick."""
+    return {}
+
+
 class Climb:
     """A run up to `step`. Making one writes its formula and its sentences into the scene."""
 
@@ -76,7 +81,10 @@ class Climb:
         self.path = run.up_to(step)
         self.w = hill.scaling.to_data_units(self.path[-1])
         self.steps = gradients.plotted_steps(len(self.path) - 1)
-        self.heights = hill.heights(self.path[self.steps])
+        known = scene.cached(_known_heights, run)
+        new = [step for step in self.steps.tolist() if step not in known]
+        known.update(zip(new, hill.heights(self.path[new]), strict=True))
+        self.heights = np.array([known[step] for step in self.steps.tolist()])
         self.sizes = np.linalg.norm(self.path[self.steps, :-1], axis=1)
         data, height = hill.data, self.heights[-1]
         if len(data) > MOST_ROWS:
@@ -89,6 +97,7 @@ class Climb:
         scene.formula(gradients.step_formula("w", run, self.path, -eta))
         scene.note(f"ℓ / n = {num(height)} and ‖w‖ = {num(self.sizes[-1])}.")
         scene.note(*self._verdicts(hill, penalty), hill.comparison.sentence)
+        scene.note(unused_eta(eta) * (not step))
         if len(self.path) <= step:
             scene.note("The weights grew too large to follow, so the run stops here.")
         if len(data) > MOST_ROWS:

@@ -27,7 +27,7 @@ from kddlib.author import (
     view_axes,
 )
 from kddlib.author.sets import in_one_unit, perceptron_report
-from kddlib.author.words import plural, tuple_name, vector
+from kddlib.author.words import plural, tuple_name, unused_eta, vector
 from kddlib.data import datasets
 from kddlib.data.dataset import Dataset
 from kddlib.explore.kit import plane, runs
@@ -85,6 +85,7 @@ def rotation(
         Labeller(updated, data.X).put(corner, "no update yet", size=14, toward=(1, -1))
         scene.formula(f"start:  w = {vector(before)}")
         scene.note(f"Wrong: {_names(was_wrong)}.", runs.verdict(run, rows, step, spoilers))
+        scene.note(unused_eta(eta) * bool(len(run)))
         return
 
     row, wrong = run.rows[step - 1], run.wrong(rows, step)

@@ -22,7 +22,7 @@ from kddlib.author import (
     two_classes,
 )
 from kddlib.author.sets import perceptron_report
-from kddlib.author.words import vector
+from kddlib.author.words import unused_eta, vector
 from kddlib.data.dataset import Dataset
 from kddlib.explore.kit import panels, plane, runs
 from kddlib.explore.kit.features import expanded
@@ -85,6 +85,7 @@ def training(
     plot.boundary(w)
     plane.ring(plot.panel, scene.data.X, wrong)
     scene.note(f"Wrong now: {runs.count_wrong(wrong, len(data))}.")
+    scene.note(unused_eta(eta) * (step == 0 < len(run)))
     if keep_best:
         best = int(scene.cached(_wrong_counts, run, data)[: step + 1].argmin())
         plot.boundary(run.weights(best), BEST, label="best so far")
