@@ -49,10 +49,11 @@ class Screen:
             reply |= _attempt(session.move, name, value)
         for edit in edits if self._scene and self._scene.editable else ():
             reply |= _attempt(session.edit, edit, self._scene)
+        # What was done before the user saw the interrupt would only enter the loop again.
+        if (changes or edits) and request.get("interrupts") == session.interrupts:
+            session.interrupted = None
         if self._is_outdated(request, started):
             return reply | {"skipped": True}
-        if changes or edits:
-            session.interrupted = None
         reply |= self.draw(request.get("progress", 1), request.get("hurried", False))
         return reply | {"cost": 1000 * (time.perf_counter() - started)}
 
@@ -60,11 +61,8 @@ class Screen:
         # The two clocks differ by a constant, so the quickest delivery so far is the baseline.
         transit = now - request.get("sent", 0) / 1000
         self._quickest = transit if request.get("retry") else min(transit, self._quickest)
-        if not request.get("queued"):
-            return False
-        # What queued up behind an endless loop would only enter it again.
-        late = transit - self._quickest > STALE_SECONDS and not request.get("played")
-        return late or bool(self._session.interrupted)
+        skippable = request.get("queued", False) and not request.get("played")
+        return bool(skippable and transit - self._quickest > STALE_SECONDS)
 
     def draw(self, progress: float = 1, hurried: bool = False) -> Message:
         """All that differs from what this view was last told."""
@@ -82,7 +80,9 @@ class Screen:
             "pads": [list(panel.box) for panel in scene.editable],
             "draft": scene.draft,
         }
-        reply = _news(parts, self._told) | {"interrupted": bool(session.interrupted)}
+        reply = _news(parts, self._told) | {
+            "interrupted": session.interrupts if session.interrupted else 0
+        }
         reply["values"] = _news(session.values, self._values)
         self._told, self._values = parts, session.values
         if session.controls is not self._controls:

@@ -56,6 +56,7 @@ class Session:
         self._last_step: int | None = None
         #: What Interrupt left of a scene. It stands until the user tries something else.
         self.interrupted: Scene | None = None
+        self.interrupts = 0
         # With subshells, a request can arrive while a cell is using the same explorer.
         self.lock = threading.RLock()
         self._choose_points({"data": keywords["data"]} if "data" in keywords else {})
@@ -161,6 +162,7 @@ class Session:
             scene.error = explain(error)
         except KeyboardInterrupt as error:
             scene.error, self.interrupted = explain(error), scene
+            self.interrupts += 1
         # A run that is only looked up prints nothing new.
         if printed.start() or any(function.ran for function in self._functions.values()):
             self._printed = printed.start()

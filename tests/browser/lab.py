@@ -22,7 +22,7 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
 )
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 SHOWN = """(picture) =>
-    picture.innerHTML + picture.getRootNode().querySelector(".kdd-formulas").innerText"""
+    picture.innerHTML + picture.getRootNode().querySelector(".kdd-room").innerText"""
 QUIET = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
 expect.set_options(timeout=20_000)
 
@@ -257,7 +257,7 @@ class Explorer:
 
     @contextmanager
     def changes(self):
-        """Wait for the picture or its formula to differ from what it was before the block."""
+        """Wait for the picture or its words to differ from what it was before the block."""
         before = self.part("picture").evaluate(SHOWN)
         yield
         self.page.wait_for_function(

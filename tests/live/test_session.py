@@ -70,9 +70,10 @@ def test_after_an_interrupt_only_a_new_move_enters_the_function_again():
 
     descent = kdd.explore.descent(endless)
     assert len(request(descent)["error"].splitlines()) == 2
-    assert request(descent, {"step": 4}, queued=True, played=True)["skipped"]
+    assert request(descent, {"step": 4}, interrupts=0, played=True)["interrupted"] == 1
     assert request(descent, width=400, fresh=True)["interrupted"] and len(calls) == 1
-    request(descent, {"step": 5})
+    for step in (5, 6):
+        request(descent, {"step": step}, interrupts=1, queued=True)
     assert len(calls) == 2
 
 

@@ -15,6 +15,7 @@ export class Pacer {
   #sentAt = 0;
   #costMs = 0;
   #draft = false;
+  #interrupts = 0;
   #timers = {};
 
   /** `view` has `show(reply)`, `waiting(flag)`, `play(to)` and `context()`, sent with each request. */
@@ -27,14 +28,14 @@ export class Pacer {
   change(name, value, flags) {
     this.#next.changes[name] = value;
     this.#changedIn[name] = this.#sent + 1;
-    this.want({ hurried: true, ...flags });
+    this.want({ hurried: true, interrupts: this.#interrupts, ...flags });
   }
 
   edit(edit) {
     const { edits } = this.#next;
     if (edit[0] === "move" && edits.at(-1)?.[0] === "move") edits.pop();
     edits.push(edit);
-    this.want({ hurried: true });
+    this.want({ hurried: true, interrupts: this.#interrupts });
   }
 
   want(flags) {
@@ -86,6 +87,7 @@ export class Pacer {
     const id = message.id ?? this.#answered;
     for (const name in message.values) if (this.#changedIn[name] > id) delete message.values[name];
     this.view.show(message);
+    this.#interrupts = message.interrupted ?? this.#interrupts;
     this.#draft = message.draft ?? this.#draft;
     const lostSome = id > this.#answered + 1;
     this.#answered = Math.max(id, this.#answered);
@@ -94,8 +96,6 @@ export class Pacer {
     this.view.waiting(false);
     if (idle) clearTimeout(this.#timers.wait);
     else this.#after("wait", PATIENCE_MS, () => this.view.waiting(true));
-    // What the user did while waiting for an endless loop must not enter it again.
-    if (message.interrupted && this.wanted) this.#next.queued = true;
     if (lostSome) this.want({ fresh: true });
     else if (idle && message.skipped) this.want({ retry: true });
     else if (idle && this.#draft && !this.wanted) this.#after("settle", SETTLED_MS, () => this.want());

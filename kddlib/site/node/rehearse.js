@@ -10,14 +10,14 @@ const PREPARE = `
 import shutil, sys
 from sysconfig import get_path
 sys.dont_write_bytecode = True
-shutil.copytree("/work/packages", get_path("purelib"), dirs_exist_ok=True)
-shutil.copytree("/work/data", ".", dirs_exist_ok=True)
+shutil.copytree("/build/packages", get_path("purelib"), dirs_exist_ok=True)
+shutil.copytree("/build/data", ".", dirs_exist_ok=True)
 import kddlib.site.runtime.on_demand, kddlib.site.runtime.kernel`;
 const PACK = `
 imported = list(sys.modules)
 from kddlib.site.runtime.pack import pack
-pack(next(path for path in sys.path if path.endswith(".zip")), imported, "/work/python")
-shutil.make_archive("/work/python/data", "zip", "/work/data")`;
+pack(next(path for path in sys.path if path.endswith(".zip")), imported, "/build/python")
+shutil.make_archive("/build/python/data", "zip", "/build/data")`;
 
 /** Adds to each code cell what it shows. */
 export async function rehearse(pages) {
@@ -26,7 +26,7 @@ export async function rehearse(pages) {
     const wheel = new Uint8Array(readFileSync(`../wheels/${name}`));
     pyodide.unpackArchive(wheel, "zip", { extractDir: pyodide.runPython(PACKAGES) });
   }
-  pyodide.mountNodeFS("/work", ".");
+  pyodide.mountNodeFS("/build", ".");
   pyodide.runPython(PREPARE);
   const { Kernel } = pyodide.pyimport("kddlib.site.runtime.kernel");
   for (const page of pages)
