@@ -9,10 +9,6 @@ import threading
 import traceback
 from pathlib import Path
 
-_LIBRARIES = (
-    f"{Path(__file__).parents[1]}{os.sep}",
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-)
 MOST_LINES, MOST_CHARACTERS = 5, 500
 
 
@@ -34,7 +30,9 @@ def explain(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt):
         what = "Interrupted. If this loop never ends, fix it and run its cell again."
     calls = traceback.extract_tb(error.__traceback__)
-    own = [call for call in calls if not call.filename.startswith(_LIBRARIES)]
+    installed = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
+    libraries = f"{Path(__file__).parents[1]}{os.sep}", *installed
+    own = [call for call in calls if not call.filename.startswith(libraries)]
     if not own:
         return what
     return f"{what}\nin {own[-1].name}, line {own[-1].lineno} of its cell:  {own[-1].line}"
