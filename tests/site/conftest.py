@@ -26,7 +26,7 @@ class Quiet(SimpleHTTPRequestHandler):
         pass
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def site(tmp_path_factory):
     if not shutil.which("npm"):
         missing("npm is not on PATH, and the site is built with it.")
