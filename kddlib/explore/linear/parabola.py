@@ -96,13 +96,16 @@ def parabola(scene: Scene, slope: AnyFunction, eta: float, step: int, start: flo
     draw_line(plot, np.array([w, b]))
     plot.line(panels.uprights(x, w * x + b, y), CHANGE, 1.5)
     visited = np.column_stack([path, loss(path)])
-    bowl.line(visited, GHOST, 1.5, DASHED)
+    # Dashes along lines that run far outside the panel are slow to draw.
+    far = np.append(visited[:, 1] > 3 * top, True).argmax()
+    bowl.line(visited[: far + 1], GHOST, 1.5, DASHED)
     bowl.markers(visited[:-1], "dot", GHOST, 3.5)
     ends = 0.16 * across.span * np.array([-1, 1])
     bowl.line(visited[-1] + np.column_stack([ends, steepness * ends]), CHANGE, 3)
     after = w - eta * steepness
     bowl.arrow(visited[-1], (after, visited[-1, 1]), MODEL, 1.5)
-    bowl.line([(after, visited[-1, 1]), (after, loss(after))], MODEL, 1.5, DOTTED)
+    if across.low < after < across.high:
+        bowl.line(bowl.inside([(after, visited[-1, 1]), (after, loss(after))]), MODEL, 1.5, DOTTED)
     bowl.markers((after, loss(after)), "ring", MODEL, 5, 1.5)
     bowl.markers(visited[-1], "dot", MODEL, 6)
 

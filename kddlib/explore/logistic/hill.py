@@ -29,26 +29,31 @@ from kddlib.models.inputs import Array, DataError
 SETS = {"exam results": datasets.study_hours, "Challenger": datasets.challenger}
 #: Contours lie this far below the top, as shares of the drop from there to the start.
 DROPS = np.array([0.03, 0.12, 0.3, 0.6, 1, 1.6, 2.5, 4])
-GRID = 32
+#: Rows in the grid of heights, at rest and while a point is dragged.
+FINE, COARSE = 32, 16
 
 
-def _contours(land: climb.Hill, yours: StudentFunction | None, w: Axis, b: Axis) -> Array:
-    grid = grid_over(w, b, GRID)
+def _contours(
+    land: climb.Hill, yours: StudentFunction | None, w: Axis, b: Axis, count: int
+) -> Array:
+    grid = grid_over(w, b, count)
     if not land.standardise:
         # The hill is now a thin ridge, which only a grid that is sheared along it can follow.
         mean, spread = land.X[:, 0].mean(), land.X[:, 0].std()
         top = np.array([land.best[0] * spread, land.best[1] + land.best[0] * mean])
         wide = Axis(*(2.5 + 2 * np.abs(top).max()) * np.array([-1, 1]))
-        grid = (top + grid_over(wide, wide, GRID)) @ [[1 / spread, -mean / spread], [0, 1]]
+        grid = (top + grid_over(wide, wide, count)) @ [[1 / spread, -mean / spread], [0, 1]]
     weights = np.vstack([grid.reshape(-1, 2), [0, 0]])
     if yours:
         heights = np.array([yours(each, land.X, land.y) for each in weights])
     else:
-        heights = np.concatenate([land.heights(part) for part in np.array_split(weights, GRID)])
+        heights = np.concatenate([land.heights(part) for part in np.array_split(weights, count)])
     # The root of the drop grows evenly, so that a coarse grid follows it well.
     drops = np.sqrt(heights.max() - heights)
     levels = np.sqrt(DROPS) * (drops[-1] or drops.max() / 4)
-    return np.concatenate([level_lines(grid, drops[:-1].reshape(GRID, GRID), at) for at in levels])
+    return np.concatenate(
+        [level_lines(grid, drops[:-1].reshape(count, count), at) for at in levels]
+    )
 
 
 @explorer(
@@ -78,7 +83,9 @@ def hill(
     ground = scene.panel(right, *axes, "Contours of ℓ(w, b)", equal=True)
 
     land = scene.cached(climb.Hill, scene.all_rows, standardise, gradient)
-    contours = scene.cached(_contours, land, log_likelihood, ground.x, ground.y)
+    scene.draft = scene.hurried and scene.selected is not None and log_likelihood is not None
+    count = COARSE if scene.draft else FINE
+    contours = scene.cached(_contours, land, log_likelihood, ground.x, ground.y, count)
     ground.line(contours, GUIDE, 1.5, layer=Layer.STILL)
     if land.top:
         ground.markers(land.best, "ring", BEST, 8, 2.5, Layer.STILL)
