@@ -34,6 +34,11 @@ class Scaling:
     def apply(self, X: Array) -> Array:
         return (X - self.mean) / self.spread
 
+    def from_data_units(self, weights: Array) -> Array:
+        """Weights for the original attributes, bias last, as weights for the scaled ones."""
+        w = weights[:-1]
+        return np.append(w * self.spread, weights[-1] + w @ self.mean)
+
     def to_data_units(self, weights: Array) -> Array:
         """Weights for scaled attributes, bias last, as weights for the original ones."""
         w = weights[:-1] / self.spread

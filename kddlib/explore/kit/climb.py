@@ -40,8 +40,7 @@ class Hill:
         self.top = top and top / len(data)
         used = replace(data, X=data.X[:MOST_ROWS], y=data.y[:MOST_ROWS])
         (self.X, self.scaling), self.y = prepared(used, standardise), used.y
-        w, b = self.fit.w, self.fit.b
-        self.best: Array = np.append(w * self.scaling.spread, b + w @ self.scaling.mean)
+        self.best = self.scaling.from_data_units(self.fit.weights)
 
     def heights(self, weights: Array) -> Array:
         return np.asarray(logistic.log_likelihood(weights @ self.X.T, self.y) / len(self.y))

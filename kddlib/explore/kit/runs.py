@@ -83,8 +83,8 @@ def affordable_epochs(data: Dataset) -> int:
 def train(scene: Scene, rule: StudentFunction | None, data: Dataset, plan: Plan) -> Run:
     """The run of `rule`, or of the lecture's.
 
-    During a drag, a long run calls the rule only on mistakes if that is all that it has ever
-    acted on. The full run follows as soon as the control rests.
+    During a drag, a long run calls the rule only on mistakes if its last full run acted on
+    nothing else. The full run follows as soon as the control rests.
     """
     scene.need_points()
     long = len(data) * plan.epochs > QUICK_VISITS

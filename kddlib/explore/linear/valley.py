@@ -26,7 +26,7 @@ class Valley:
     def __init__(self, data: Dataset, standardise: bool, gradient: StudentFunction | None) -> None:
         fit = linear.least_squares(data.X, data.y)
         (self.X, self.scaling), self.y, self._yours = prepared(data, standardise), data.y, gradient
-        self.best = np.array([fit.w[0] * self.scaling.spread[0], fit.b + fit.w @ self.scaling.mean])
+        self.best = self.scaling.from_data_units(fit.weights)
         squares = losses.measure(None, data.y, fit.predict(data.X), self.best)
         self.floor = losses.beyond_rounding(squares, data.y) / len(data)
         #: The loss is `floor` plus the squared length of (weights − best) · `shape`.

@@ -38,7 +38,7 @@ def _model(data: Dataset) -> tuple[Array, str]:
         return fit.weights * 40 / np.abs(fit.score(data.X)).min(), SEPARATED
     # Tuples on the boundary keep a p between 0 and 1. Each further step moves the rest off by 1.
     X, scaling = prepared(data, standardise=True)
-    w = np.append(fit.w * scaling.spread, fit.b + fit.w @ scaling.mean)
+    w = scaling.from_data_units(fit.weights)
     for _ in range(25):
         p = sigmoid(X @ w)
         w = w + np.linalg.lstsq(X.T * (p * (1 - p)) @ X, (data.y - p) @ X, rcond=1e-12)[0]
