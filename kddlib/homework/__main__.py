@@ -1,6 +1,6 @@
 """The instructor's commands: python -m kddlib.homework new | release | key | grade."""
 
-from kddlib.course.commands import main
+from kddtools.course.commands import main
 
 if __name__ == "__main__":
     main()

@@ -31,7 +31,8 @@ def explain(error: BaseException) -> str:
         what = "Interrupted. If this loop never ends, fix it and run its cell. Else move a control."
     calls = traceback.extract_tb(error.__traceback__)
     installed = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
-    libraries = f"{Path(__file__).parents[1]}{os.sep}", *installed
+    ours = [f"{Path(__file__).parents[2] / name}{os.sep}" for name in ("kddlib", "kddtools")]
+    libraries = *ours, *installed
     own = [call for call in calls if not call.filename.startswith(libraries)]
     if not own:
         return what

@@ -18,11 +18,11 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import nbformat
+from kddtools.site.__main__ import publish
 from playwright.sync_api import sync_playwright
 
 from kddlib.__main__ import lessons_folder
-from kddlib.site import parts
-from kddlib.site.__main__ import publish
+from kddtools.site import parts
 from tests.browser.lab import CHROMIUM
 from tests.site.visitor import FIND_POINT, Visit
 

@@ -9,7 +9,7 @@ import zipfile
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
-from kddlib.course.commands import main
+from kddtools.course.commands import main
 
 REPOSITORY = Path(__file__).parents[2]
 BUNDLED = REPOSITORY / "notebooks" / "homework"

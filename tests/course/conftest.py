@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from kddlib.course.marks.gradebook import Gradebook
-from kddlib.course.master import find_masters
+from kddtools.course.marks.gradebook import Gradebook
+from kddtools.course.master import find_masters
 from tests.course.classroom import BUNDLED, LINEAR, Course
 
 

@@ -15,13 +15,13 @@ from uuid import uuid4
 
 import pytest
 
-from kddlib.course.notebook import Cell
-from kddlib.course.running.execute import execute
+from kddtools.course.notebook import Cell
+from kddtools.course.running.execute import execute
 from tests.course.classroom import LINEAR, REPOSITORY, lines_about
 
 if sys.platform != "linux":
     pytest.skip("Only Linux confines.", allow_module_level=True)
-from kddlib.course.running import confine
+from kddtools.course.running import confine
 
 needs_landlock = pytest.mark.skipif(
     not (confine.IS_POSSIBLE or "CI" in os.environ), reason="This system has no Landlock."
@@ -103,6 +103,14 @@ print(errors(Path({str(course)!r}), *{sources!r}))"""
     environment["LMS_TOKEN"] = "made up"
     printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
     assert printed == "['', 'PermissionError', 'KeyError']\n"
+
+
+@needs_landlock
+def test_the_masters_in_a_clone_are_out_of_reach(tmp_path):
+    master = REPOSITORY / "notebooks/homework/source" / LINEAR / f"{LINEAR}.ipynb"
+    assert master.is_file()
+    attempts = [f"open({str(master)!r})", f"import os; os.listdir({str(REPOSITORY)!r})"]
+    assert errors(tmp_path, *attempts) == ["PermissionError"] * 2
 
 
 @needs_landlock

@@ -6,9 +6,9 @@ from contextlib import nullcontext
 import nbformat
 import pytest
 
-from kddlib.course.lms import download
-from kddlib.course.lms.roster import read_roster
-from kddlib.course.master import find_masters
+from kddtools.course.lms import download
+from kddtools.course.lms.roster import read_roster
+from kddtools.course.master import find_masters
 from tests.course.classroom import (
     CANVAS_HEADER,
     LECTURE,

@@ -5,7 +5,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from kddlib.course.master import find_masters
+from kddtools.course.master import find_masters
 from tests.course.classroom import LINEAR, Course, Notebook, lines_about
 
 

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from kddlib.course import CourseError, own_questions
-from kddlib.course.master import Master, sealed
 from kddlib.homework import Sheet, WrongID
 from kddlib.homework.sheet import SENDER_IDS
+from kddtools.course import CourseError, own_questions
+from kddtools.course.master import Master, sealed
 from tests.course.classroom import Course
 
 

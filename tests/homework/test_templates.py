@@ -110,7 +110,7 @@ print(*set(sys.modules) - before, file=sys.stderr)
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     packages = {name.split(".")[0] for name in loaded.split()} - sys.stdlib_module_names
     assert packages == {"kddlib", "numpy"}
-    assert "kddlib.course" not in loaded
+    assert "kddtools" not in loaded
 
 
 @pytest.mark.parametrize("penalty", [0, 1, 3])

@@ -10,10 +10,10 @@ import urllib.request
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from kddtools.site.__main__ import main, serve
 
 from kddlib.__main__ import lessons_folder
-from kddlib.site import SiteError, folder, pages, parts
-from kddlib.site.__main__ import main, serve
+from kddtools.site import SiteError, folder, pages, parts
 from tests.browser.lab import missing
 from tests.site.notebooks import code, text, write
 

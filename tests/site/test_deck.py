@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from kddlib.site import overflow, pages
+from kddtools.site import overflow, pages
 from tests.site.notebooks import FLIPPED
 from tests.site.talk import write_talk
 from tests.site.visitor import without_python

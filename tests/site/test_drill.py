@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import kddlib as kdd
-from kddlib.course.master import sealed
+from kddtools.course.master import sealed
 from tests.homework.sigmoids import CHECKS
 
 OWN = """from kddlib.homework import Ask, question

@@ -1,8 +1,8 @@
 import nbformat
 
 from kddlib.__main__ import lessons_folder
-from kddlib.site.layout import sections
-from kddlib.site.pages import Page
+from kddtools.site.layout import sections
+from kddtools.site.pages import Page
 from tests.site.notebooks import code, text
 
 PREDICT = (

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from kddlib.__main__ import lessons_folder
 from kddlib.live.explorer import Explorer
-from kddlib.site.runtime.cell import execute
+from kddtools.site.runtime.cell import execute
 from tests.site.absent import CELLS
 from tests.site.notebooks import FLIPPED, RULE
 from tests.site.visitor import SAVED, with_saved_records, without_python

@@ -1,0 +1,1 @@
+"""What an instructor runs: building the site, and releasing and grading homework."""

@@ -1,0 +1,158 @@
+"""Read notebooks, and decide which pages they become."""
+
+import hashlib
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from kddlib.__main__ import bundled, lessons_folder
+from kddtools.site import SiteError
+
+SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+HEADING = re.compile(r"#+ .*\s*")
+UNSHOWN = ("skip", "notes")
+FRONT = Path(__file__).parent / "templates/front.ipynb"
+
+
+@dataclass
+class Page:
+    #: Where it is in the site, such as homework/02_perceptron.html.
+    address: str
+    #: "front", "lesson", "homework" or "deck".
+    kind: str
+    path: Path
+    notebook: Any
+    #: What the templates and the page's script know of each cell. The build adds to it.
+    cells: list[dict[str, Any]] = field(init=False)
+    #: The address of the same notebook's other form: its deck, or its deck's page.
+    twin: str = ""
+    title: str = ""
+    summary: str = ""
+
+    def __post_init__(self) -> None:
+        cells = [_describe(cell) for cell in self.notebook.cells if _is_for_pages(cell)]
+        unspoken = [cell for cell in cells if (cell["type"], cell["role"]) != ("text", "notes")]
+        self.cells = cells if self.kind == "deck" else unspoken
+        if not self.twin:
+            return
+        # A cell that has a width is recorded: see runtime/record.py.
+        for slide in self.slides():
+            for cell in slide:
+                cell["width"] = _picture_width(slide) if self.kind == "deck" else 0
+
+    @property
+    def root(self) -> str:
+        """The way from this page to the site's top folder."""
+        return "../" * self.address.count("/") or "./"
+
+    def slides(self) -> list[list[dict[str, Any]]]:
+        slides: list[list[dict[str, Any]]] = [[]]
+        for cell in self.cells:
+            shown = any(other["role"] not in UNSHOWN for other in slides[-1])
+            if cell["role"] in ("slide", "subslide") and shown:
+                slides.append([])
+            slides[-1].append(cell)
+        return slides
+
+
+def plan(notebooks: list[Path], with_lessons: bool) -> list[Page]:
+    """The front page and each notebook's pages. A given notebook replaces a bundled namesake."""
+    given = {"index.html": Page("index.html", "front", FRONT, _read(FRONT))}
+    for page in (page for path in notebooks for page in _pages(path)):
+        if page.address in given:
+            raise SiteError(f"Two pages would be called {page.address}. Rename {page.path}.")
+        given[page.address] = page
+    ours = [page for path in bundled() for page in _pages(path)] if with_lessons else []
+    return list(({page.address: page for page in ours} | given).values())
+
+
+def _pages(path: Path) -> Iterator[Page]:
+    notebook, name = _read(path), path.stem
+    if any(map(_holds_solution, notebook.cells)):
+        raise SiteError(
+            f"{path} holds solutions or answers, so nothing was built. Publish the student copy "
+            "that `python -m kddlib.homework release` writes."
+        )
+    if any(cell.metadata.get("nbgrader", {}).get("solution") for cell in notebook.cells):
+        yield Page(f"homework/{name}.html", "homework", path, notebook)
+    elif not any(_role(cell) in ("slide", "subslide") for cell in notebook.cells):
+        yield Page(f"{name}.html", "lesson", path, notebook)
+    else:
+        is_lesson = (lessons_folder() / path.name).exists()
+        page, deck = (name, f"{name}-slides") if is_lesson else (f"{name}-page", name)
+        yield Page(f"{page}.html", "lesson", path, notebook, twin=f"{deck}.html")
+        yield Page(f"{deck}.html", "deck", path, notebook, twin=f"{page}.html")
+
+
+def _read(path: Path) -> Any:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        with warnings.catch_warnings(action="ignore"):
+            notebook = nbformat.reads(text, as_version=4)
+        cells = [(cell, cell.source) for cell in notebook.cells]
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise SiteError(f"{path} does not open as a Jupyter notebook.") from None
+    # Edits and links name their cell. nbformat would make up new IDs for every build.
+    for position, (cell, words) in enumerate(cells):
+        if f'"{cell.get("id")}"' not in text:
+            twins = sum(words == earlier for _, earlier in cells[:position])
+            cell.id = hashlib.sha256(f"{twins} {words}".encode()).hexdigest()[:8]
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    return notebook
+
+
+def _is_for_pages(cell: Any) -> bool:
+    return cell.cell_type != "raw" and "jupyter-only" not in cell.metadata.get("tags", [])
+
+
+def _role(cell: Any) -> str:
+    return str(cell.metadata.get("slideshow", {}).get("slide_type", "-"))
+
+
+def _describe(cell: Any) -> dict[str, Any]:
+    marks = cell.metadata.get("nbgrader", {})
+    is_code = cell.cell_type == "code"
+    described = {
+        "id": cell.id,
+        "type": "code" if is_code else "answer" if marks.get("solution") else "text",
+        "source": cell.source,
+        "role": _role(cell),
+        "locked": _is_locked(marks),
+    }
+    before, stub, after = cell.source.partition("YOUR ANSWER HERE")
+    if described["type"] == "answer" and stub:
+        # The box starts empty, and a download puts its text where the stub was.
+        described |= {"source": "", "around": [before, after]}
+    return described
+
+
+def _picture_width(slide: list[dict[str, Any]]) -> int:
+    """Before the deck enlarges it. Under a heading alone, a picture has the slide's whole width."""
+    shown = [cell for cell in slide if cell["role"] not in UNSHOWN]
+    beside = [cell for cell in shown if (cell["type"], cell["role"]) != ("code", "fragment")]
+    beside = [cell for cell in beside if not HEADING.fullmatch(cell["source"])]
+    return 520 if len(beside) > 1 else 850
+
+
+def _is_locked(marks: Any) -> bool:
+    return not marks.get("solution") and bool(marks.get("grade") or marks.get("locked"))
+
+
+def _holds_solution(cell: Any) -> bool:
+    """A master has markers, and an answer that was filled in no longer fits nbgrader's checksum."""
+    marks = cell.metadata.get("nbgrader", {})
+    if SECRET.search(cell.source):
+        return True
+    if not marks.get("solution"):
+        return False
+    graded = bool(marks.get("grade"))
+    parts = [cell.source, cell.cell_type, graded, True, False, marks.get("grade_id")]
+    if graded:
+        parts.append(float(marks.get("points", 0)))
+    checksum = hashlib.md5("".join(map(str, parts)).encode(), usedforsecurity=False)
+    return bool(marks.get("checksum") != checksum.hexdigest())
