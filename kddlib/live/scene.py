@@ -1,6 +1,6 @@
 """One picture with its words, as an explorer's function fills it in."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -49,12 +49,16 @@ class Scene:
         self.speaks_of_box = False
 
         self.width, self.height = width, 240
+        #: The height that the host has room for, or 0 if it sets none.
+        self.room = 0
         #: Whether this is a phone's picture, which has room for one panel.
         self.narrow = width < 440
         self.layers: list[list[Mark]] = [[] for _ in Layer]
         #: The formula with its live numbers, one line each, and the sentences under it.
         self.formulas: list[str] = []
         self.notes: list[str] = []
+        #: The colour of each term in the formulas that stands for a mark.
+        self.term_colours: dict[str, str] = {}
         #: What the picture shows, for someone who cannot see it.
         self.description = self.error = self.printed = ""
         #: The end of the `Steps` control, where it depends on the run.
@@ -79,7 +83,7 @@ class Scene:
         """Room for panels: side by side in these shares, or stacked if the picture is narrow."""
         # The ticks and titles need the same room around a small panel as around a large one.
         left, right, above, below = (54, 10, 24, 38) if self.narrow else (68, 14, 30, 46)
-        height = min(height, 240) if self.narrow else height
+        height = self.room or (min(height, 240) if self.narrow else height)
         stacked = len(shares) > 1 and self.width < 140 + 150 * len(shares)
         room = self.width - (left + right) * (1 if stacked else len(shares))
         boxes, x, y = [], left, 0
@@ -132,8 +136,10 @@ class Scene:
         if not len(self.data):
             raise DataError("There are no points. Add one, or press Undo or Reset.")
 
-    def formula(self, line: str) -> None:
+    def formula(self, line: str, colours: Mapping[str, str] | None = None) -> None:
+        """`colours` gives terms of the line the colours of their marks."""
         self.formulas.append(line)
+        self.term_colours |= colours or {}
 
     def note(self, *sentences: str) -> None:
         self.notes += filter(None, sentences)
@@ -148,7 +154,11 @@ class Scene:
         box = Shape(np.round(boxed, 1).tobytes(), MODEL, 1.5, marker=("square", 11))
         return [*self.layers[:-1], [*self.layers[-1], box]] if boxed else self.layers
 
-    def complete_description(self) -> None:
+    def finish(self) -> None:
+        """Do what has to wait until every mark is drawn."""
+        self._complete_description()
+
+    def _complete_description(self) -> None:
         """Fall back on the formulas, and start with what is selected."""
         words = self.description or " ".join(self.formulas)
         words = words or f"{self.data.name}, with no model drawn."

@@ -126,8 +126,11 @@ class Session:
         if self._functions:
             self._memory, self._printed = cache(lru_cache(4)), ""
 
-    def draw(self, width: int = WIDE, progress: float = 1, hurried: bool = False) -> Scene:
+    def draw(
+        self, width: int = WIDE, progress: float = 1, hurried: bool = False, room: int = 0
+    ) -> Scene:
         scene = Scene(width, self.editor.chosen, self.editor.data, self._memory)
+        scene.room = room
         scene.progress, scene.hurried, scene.boxed = progress, hurried, self.editor.selected
         scene.selected = None if scene.boxed == GRIP else scene.boxed
         if self.halted:
@@ -139,7 +142,7 @@ class Session:
         if scene.last_step is not None:
             self._last_step = scene.last_step
         self._add_handles(scene)
-        scene.complete_description()
+        scene.finish()
         for function in self._functions.values():
             if function.shadowed:
                 scene.note(f"This is the earlier `{function.name}`; another cell defines one too.")
