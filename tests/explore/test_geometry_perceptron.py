@@ -6,7 +6,7 @@ from pytest import approx
 
 import kddlib as kdd
 from kddlib.author import BEST, CHANGE, GHOST, GUIDE, MODEL, NEGATIVE, PAPER, POSITIVE, tint
-from kddlib.explore.kit.plane import POSITIVE_SIDE
+from kddlib.explore.kit.boundaries import POSITIVE_SIDE
 from tests.explore.geometry import panels
 
 explore = kdd.explore

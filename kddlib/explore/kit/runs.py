@@ -23,7 +23,8 @@ from kddlib.author import (
     tuple_name,
     vector,
 )
-from kddlib.explore.kit import plane
+from kddlib.explore.kit import mistakes
+from kddlib.explore.kit.boundaries import Boundaries
 from kddlib.explore.kit.units import prepared
 from kddlib.models.perceptron import PerceptronFit, as_by_hand, perceptron
 
@@ -75,8 +76,8 @@ class Run:
     def wrong(self, data: Dataset, step: int) -> Mask:
         """Which rows are wrong. `data` starts with those that were trained on."""
         n = len(self.X)
-        trained = plane.wrong(self.X[:, :-1], self.y, self.history[step])
-        return np.append(trained, plane.wrong(data.X[n:], data.y[n:], self.weights(step)))
+        trained = mistakes.wrong(self.X[:, :-1], self.y, self.history[step])
+        return np.append(trained, mistakes.wrong(data.X[n:], data.y[n:], self.weights(step)))
 
     @cached_property
     def tie(self) -> str:
@@ -175,7 +176,7 @@ def _mistreats_negatives(run: Run) -> bool:
 
 
 def draw_length(
-    plot: plane.Plane, run: Run, step: int, colour: str, name: str = "w", rise: float = 0.3
+    plot: Boundaries, run: Run, step: int, colour: str, name: str = "w", rise: float = 0.3
 ) -> None:
     """w as an arrow, part of the way up its boundary. From w = 0, η changes only its length."""
     panel, w, length = plot.panel, run.weights(step), math.hypot(*run.history[step, :-1])

@@ -19,7 +19,8 @@ from kddlib.author import (
     two_classes,
     with_dummy,
 )
-from kddlib.explore.kit import plane, runs
+from kddlib.explore.kit import runs
+from kddlib.explore.kit.boundaries import Boundaries
 from kddlib.models.margin import widest_margin
 
 EPOCHS = 300
@@ -32,7 +33,7 @@ EPOCHS = 300
 )
 def margin(scene: Scene) -> None:
     """The updates that the lecture's rule makes from w = 0, beside (R/γ)²."""
-    plot, rows = plane.Plane(scene.plane(equal=True), points=scene.data.X), scene.all_rows
+    plot, rows = Boundaries(scene.plane(equal=True), points=scene.data.X), scene.all_rows
     scene.need_points()
     X = with_dummy(rows.X)
     if not (widest := widest_margin(X, rows.y)):

@@ -23,7 +23,10 @@ from kddlib.author import (
     two_classes,
     with_dummy,
 )
-from kddlib.explore.kit import panels, plane
+from kddlib.explore.kit import mistakes, panels
+from kddlib.explore.kit.boundaries import POSITIVE_SIDE, Boundaries
+from kddlib.explore.perceptron.words import score_formula
+from kddlib.models.perceptron import scores
 
 #: The first of two layers. Wherever AND fires, OR does too.
 OR, AND = np.array([(1, 1, -0.5), (1, 1, -1.5)])
@@ -47,7 +50,7 @@ def neuron(scene: Scene, layers: int, w1: float, w2: float, b: float, row: int) 
     main, side = panels.main_and_side(scene, 1.3)
     # The drawing has no ticks, so it takes their room too.
     sheet = scene.panel(Box(0, 0, main.left + main.width, scene.height), SHEET, SHEET)
-    plot = plane.Plane(scene.plane(side, equal=True)) if side else None
+    plot = Boundaries(scene.plane(side, equal=True)) if side else None
     scene.need_points()
     data, w = scene.all_rows, np.array([w1, w2, b])
     inputs, row = data.X, min(row, len(scene.data)) - 1
@@ -60,17 +63,17 @@ def neuron(scene: Scene, layers: int, w1: float, w2: float, b: float, row: int) 
         _draw_neuron(sheet, INPUTS, HIDDEN[1], AND, inputs[row, 1], "AND: ")
         # Three bands, each painted over the last: neither fires, OR alone, both.
         sources, bands = HIDDEN, [(EVERYWHERE, b), (OR, b + w1), (AND, w.sum())]
-    z = plane.scores(inputs, w)
+    z = scores(inputs, w)
     _draw_neuron(sheet, sources, OUTPUT, w, z[row] > 0, "")
 
     wrong = (z > 0) != data.y
     if plot:
         for edge, score in bands:
-            plot.shade(edge, plane.POSITIVE_SIDE if score > 0 else PAPER)
+            plot.shade(edge, POSITIVE_SIDE if score > 0 else PAPER)
             plot.boundary(edge)
-        plane.ring(plot.panel, scene.data.X, wrong)
+        mistakes.ring(plot.panel, scene.data.X, wrong)
         plot.panel.markers(data.X[row], "square", MODEL, 13, 1.5)
-    scene.formula(f"{plane.score_formula(w, inputs[row], z[row])},  so ŷ = {z[row] > 0:d}")
+    scene.formula(f"{score_formula(w, inputs[row], z[row])},  so ŷ = {z[row] > 0:d}")
     scene.note(f"Wrong: {wrong.sum():,} of {len(z):,} tuples; this one has y = {data.y[row]:g}.")
 
 

@@ -35,7 +35,9 @@ from kddlib.author import (
     vector,
     view_axes,
 )
-from kddlib.explore.kit import panels, plane, runs
+from kddlib.explore.kit import mistakes, panels, runs
+from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries
+from kddlib.explore.perceptron.arrows import arrow_scale, draw_normal
 
 ORIGIN = np.zeros(2)
 MOST_LABELS = 20
@@ -86,7 +88,7 @@ def rotation(
     scene.description = f"w = {vector(before)} gets {_names(was_wrong)} wrong."
 
     if right or not step:
-        size = plane.arrow_scale(current, ORIGIN, before)
+        size = arrow_scale(current, ORIGIN, before)
         labels = _draw_w(scene, current, before, size, before, step)
         if len(run):
             # The share of the tuple alone, which does not tell where it will take w.
@@ -109,7 +111,7 @@ def rotation(
         state = f"Wrong: {_names(wrong)}"
     scene.note(state + runs.verdict(run, rows, step, spoilers))
     if not (before.any() and after.any()):
-        scene.note(plane.NO_BOUNDARY)
+        scene.note(NO_BOUNDARY)
 
 
 def _panel(scene: Scene, box: Box, title: str) -> Panel:
@@ -134,14 +136,14 @@ def _point_names(data: Dataset, box: Box, x: Axis, y: Axis) -> list[Mark]:
 
 def _draw_w(scene: Scene, panel: Panel, w: Array, size: float, start: Array, step: int) -> Labeller:
     """w, its boundary, and dotted rays to its mistakes. Dragging its tip moves `start` along."""
-    plot, weights, X, tip = plane.Plane(panel), np.append(w, 0), scene.data.X, size * w
+    plot, weights, X, tip = Boundaries(panel), np.append(w, 0), scene.data.X, size * w
     plot.shade(weights)
     plot.boundary(weights)
-    wrong = plane.wrong(X, scene.data.y, weights)
-    plane.ring(panel, X, wrong)
+    wrong = mistakes.wrong(X, scene.data.y, weights)
+    mistakes.ring(panel, X, wrong)
     panel.line(np.stack([0 * X, X], axis=1)[wrong][:MOST_LABELS], CHANGE, 2, DOTTED)
     if w.any():
-        plot.normal(ORIGIN, tip)
+        draw_normal(panel, ORIGIN, tip)
 
     def values_at(position: Array) -> dict[str, float]:
         w1, w2 = start + (position - tip) / size
@@ -159,11 +161,11 @@ def _draw_update(
     scene: Scene, panel: Panel, before: Array, after: Array, name: str, step: int
 ) -> None:
     """The old w in grey, the change laid on its tip, and the new w as far as it has swung."""
-    size = plane.arrow_scale(panel, ORIGIN, before, after)
+    size = arrow_scale(panel, ORIGIN, before, after)
     swung = after + (1 - scene.progress) * (before - after)
     old, new = size * before, size * swung
     panel.arrow(ORIGIN, old, GHOST)
-    plane.Plane(panel).boundary(np.append(before, 0), GUIDE, DASHED)
+    Boundaries(panel).boundary(np.append(before, 0), GUIDE, DASHED)
     # The name comes before other labels, so that it gets the place right beside its arrow.
     labels = Labeller(panel, scene.data.X).avoid_line(ORIGIN, old).avoid_line(ORIGIN, new)
     labels.put((old + new) / 2, name, CHANGE, 18, toward=old + new)

@@ -3,9 +3,12 @@
 import numpy as np
 
 from kddlib.author import (
+    NEGATIVE,
+    POSITIVE,
     Array,
     Function,
     Labeller,
+    Mask,
     Scene,
     Slider,
     StudentFunction,
@@ -15,10 +18,17 @@ from kddlib.author import (
     num,
     perceptron_report,
     plural,
+    tint,
     two_classes,
     with_dummy,
 )
-from kddlib.explore.kit import plane
+from kddlib.explore.kit import mistakes
+from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries
+from kddlib.explore.perceptron.arrows import arrow_scale, draw_normal
+from kddlib.explore.perceptron.words import score_formula
+from kddlib.models.perceptron import scores
+
+PLAIN_LABELS = {"w1": "turn it another way", "w2": "turn the line", "b": "move the line"}
 
 
 @explorer(
@@ -28,21 +38,34 @@ from kddlib.explore.kit import plane
     w2=Slider(-3, 3, -0.5, 0.05, label="w₂"),
     b=lambda _data, given: Slider(-12, 12, 0.0 if given else -1.7, 0.1),
 )
-def score(scene: Scene, predict: StudentFunction | None, w1: float, w2: float, b: float) -> None:
-    """Weights set by hand, and the class that `predict(w, x)` gives each tuple."""
-    rows, w = scene.all_rows, np.array([w1, w2, b])
-    plot = plane.Plane(scene.plane(equal=True), points=scene.data.X)
-    plot.shade(w)
-    plot.boundary(w, label="ŷ = 1")
-    scene.note(_draw_w(scene, plot, w))
+def score(
+    scene: Scene,
+    predict: StudentFunction | None,
+    w1: float,
+    w2: float,
+    b: float,
+    plain: bool = False,
+) -> None:
+    """Weights set by hand, and the class that `predict(w, x)` gives each tuple.
 
-    row, X, z = scene.box_a_point(), with_dummy(rows.X), plane.scores(rows.X, w)
+    With `plain`, there is only a line to move, for a reader who has not met weights yet.
+    """
+    rows, w = scene.all_rows, np.array([w1, w2, b])
+    plot = Boundaries(scene.plane(equal=True), points=scene.data.X)
+    plot.shade(w)
+    X, z = with_dummy(rows.X), scores(rows.X, w)
     y_hat = np.array([float(predict(w, x)) for x in X]) if predict else 1.0 * (z > 0)
     wrong = y_hat != rows.y
-    plane.ring(plot.panel, scene.data.X, wrong)
+    mistakes.ring(plot.panel, scene.data.X, wrong)
+    if plain:
+        _draw_plainly(scene, plot, w, wrong)
+        return
 
+    plot.boundary(w, label="ŷ = 1")
+    scene.note(_draw_w(scene, plot, w))
+    row = scene.box_a_point()
     because = "so" if y_hat[row] == (z[row] > 0) else "but your function gives"
-    scene.formula(f"{plane.score_formula(w, rows.X[row], z[row])},  {because} ŷ = {y_hat[row]:g}")
+    scene.formula(f"{score_formula(w, rows.X[row], z[row])},  {because} ŷ = {y_hat[row]:g}")
     scene.note(f"Circled: {wrong.sum():,} of {len(z):,} wrong; select a tuple for its score.")
     if ties := sum(w @ x > 0 for x in X[(z == 0) & (y_hat == 1)]):
         scene.note(
@@ -52,20 +75,43 @@ def score(scene: Scene, predict: StudentFunction | None, w1: float, w2: float, b
     scene.description = f"The boundary for w = ({num(w1)}, {num(w2)}) and b = {num(b)}."
 
 
-def _draw_w(scene: Scene, plot: plane.Plane, w: Array) -> str:
+def _draw_plainly(scene: Scene, plot: Boundaries, w: Array, wrong: Mask) -> None:
+    """The line and its two sides, in words that need no knowledge."""
+    scene.control_labels = PLAIN_LABELS
+    plot.shade(-w, tint(NEGATIVE, 0.07))
+    plot.boundary(w)
+    negative, positive = scene.data.classes or ("negative", "positive")
+    for side, name, colour in [(w, positive, POSITIVE), (-w, negative, NEGATIVE)]:
+        if corners := plot.cut(side)[0]:
+            deepest = max(corners, key=side[:2].dot)
+            Labeller(plot.panel, scene.data.X).put(deepest, f"predict “{name}”", colour, 17)
+    scene.need_points()
+    noun = "customer" if scene.data.name == "Customers" else "point"
+    everyone, count = plural(len(wrong), noun), int(wrong.sum())
+    if not plot.cut(w)[1]:
+        scene.note("There is no line in the picture now. Move a slider to bring it back.")
+    if count:
+        circled = "It is circled." if count == 1 else "They are circled."
+        scene.note(f"The line puts {count:,} of the {everyone} on the wrong side. {circled}")
+    else:
+        scene.note(f"The line puts all {everyone} on the right side.")
+    scene.description = f"A line divides {everyone} into “{positive}” and “{negative}”."
+
+
+def _draw_w(scene: Scene, plot: Boundaries, w: Array) -> str:
     """The arrow w on its boundary, or a sentence on why there is none."""
     panel = plot.panel
     if not w[:2].any():
-        return plane.NO_BOUNDARY
+        return NO_BOUNDARY
     if not (ends := plot.cut(w)[1]):
         return "The boundary lies outside the picture."
     # The points are thickest in the middle, so the arrow stands a little to one side.
     foot = np.mean(ends, axis=0) + plot.uphill(w)[::-1] * (0.08, -0.08) * panel.y.span
     if (panel.inside(foot, inset=6) != foot).any():
         return ""
-    size = plane.arrow_scale(panel, foot, w[:2])
+    size = arrow_scale(panel, foot, w[:2])
     tip = foot + size * w[:2]
-    plot.normal(foot, tip - foot)
+    draw_normal(panel, foot, tip - foot)
     Labeller(panel, scene.data.X).avoid_line(foot, tip).put(tip, "w", size=17)
 
     def turned_about_foot(position: Array) -> dict[str, float]:

@@ -17,7 +17,8 @@ from kddlib.author import (
     plus,
     tidy,
 )
-from kddlib.explore.kit import plane
+from kddlib.explore.kit import mistakes
+from kddlib.explore.kit.boundaries import Boundaries, draw_line
 from kddlib.explore.kit.curve import curve_panel
 from kddlib.models.linear import least_squares
 
@@ -38,12 +39,12 @@ def sign_of_line(scene: Scene, fit: StudentFunction | None) -> None:
     if fit:
         w, b = fit(data.X[:, 0], 2 * data.y - 1)
     w, b = tidy(w, 10 / plot.x.span), tidy(b, 10)
-    sides, weights = plane.Plane(plot), np.array([w, 0, b])
+    sides, weights = Boundaries(plot), np.array([w, 0, b])
     sides.shade(weights)
     sides.boundary(weights, MODEL, DOTTED, "boundary")
-    plane.draw_line(plot, np.array([w / 2, (b + 1) / 2]))
-    wrong = plane.wrong(data.X, data.y, weights[::2])
-    plane.ring(plot, np.column_stack([scene.data.X, scene.data.y]), wrong)
+    draw_line(plot, np.array([w / 2, (b + 1) / 2]))
+    wrong = mistakes.wrong(data.X, data.y, weights[::2])
+    mistakes.ring(plot, np.column_stack([scene.data.X, scene.data.y]), wrong)
 
     scene.formula(f"z = {num(w)} · x {plus(b)}")
     side = "above" if w > 0 else "below"

@@ -26,7 +26,8 @@ from kddlib.author import (
     two_classes,
     vector,
 )
-from kddlib.explore.kit import plane, runs
+from kddlib.explore.kit import mistakes, runs
+from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries
 from kddlib.explore.kit.features import expanded
 from kddlib.explore.kit.units import standardise_switch
 
@@ -60,7 +61,7 @@ def training(
     held_out: Dataset | None = None,
 ) -> None:
     """The run of `rule(w, x, y, eta)`, on the attributes or on `features(x1, x2)`."""
-    plot = plane.Plane.of_points(scene, features=features)
+    plot = Boundaries.of_points(scene, features=features)
     data, rows = (scene.cached(expanded, each, features) for each in (scene.data, scene.all_rows))
     plan = runs.Plan(eta, epochs, runs.STARTS[start], standardise, order)
     run, step = runs.up_to(scene, rule, data, plan, step, spoilers)
@@ -79,18 +80,18 @@ def training(
     plot.boundary(w)
     if start == "w = 0" and len(run):
         runs.draw_length(plot, run, step or 1, MODEL if step else FAINT)
-    plane.ring(panel, scene.data.X, wrong)
+    mistakes.ring(panel, scene.data.X, wrong)
     Labeller(panel, scene.data.X).put((panel.x.high, panel.y.low), _progress(run, step, epochs))
     verdict = runs.verdict(run, rows, step, spoilers)
-    unseen = plane.count_held_out(scene, panel, held_out, w, features)
+    unseen = mistakes.count_test_set(scene, panel, held_out, w, features)
     units = f", with {in_full(w)} in the data's units" if standardise else ""
-    scene.note(f"Wrong now: {plane.count_wrong(wrong)}{unseen}{units}{verdict}")
+    scene.note(f"Wrong now: {mistakes.count_wrong(wrong)}{unseen}{units}{verdict}")
     if keep_best:
         best = int(scene.cached(_wrong_counts, run)[: step + 1].argmin())
         plot.boundary(run.weights(best), BEST, label="best so far", other=w)
         scene.note(f"Best so far: {run.wrong(rows, best).sum():,} wrong, at update {best}.")
     if not w[:-1].any():
-        scene.note(plane.NO_BOUNDARY)
+        scene.note(NO_BOUNDARY)
     # Of a student's rule, nothing is known but this one run.
     if start == "w = 0" and spoilers and not rule:
         scene.note("From w = 0, η rescales w and leaves the boundary where it is.")
@@ -99,7 +100,7 @@ def training(
 
 def _wrong_counts(run: runs.Run) -> Array:
     """At each step of the run."""
-    return np.asarray(plane.wrong(run.X[:, :-1], run.y, run.history.T[..., None]).sum(axis=1))
+    return np.asarray(mistakes.wrong(run.X[:, :-1], run.y, run.history.T[..., None]).sum(axis=1))
 
 
 def _progress(run: runs.Run, step: int, epochs: int) -> str:

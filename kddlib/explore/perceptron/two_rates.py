@@ -16,7 +16,8 @@ from kddlib.author import (
     plural,
     two_classes,
 )
-from kddlib.explore.kit import plane, runs
+from kddlib.explore.kit import runs
+from kddlib.explore.kit.boundaries import Boundaries
 
 EPOCHS = 10
 
@@ -32,7 +33,7 @@ def two_rates(
     scene: Scene, rule: StudentFunction | None, eta: float, other_eta: float, start: str
 ) -> None:
     """Where two runs of `rule(w, x, y, eta)` end, and whether they make the same mistakes."""
-    plot, standardise = plane.Plane.of_points(scene), not scene.data.invented
+    plot, standardise = Boundaries.of_points(scene), not scene.data.invented
     missed, efforts, ties = [], [], ""
     for name, rate, colour, dashes, rise in [
         ("A", eta, MODEL, (), 0.9),
