@@ -72,7 +72,7 @@ class Dataset:
         return replace(self, X=Scaling.standard(self.X).apply(self.X), x_names=names, view=None)
 
     def split(self, share: float = 0.25, seed: int = 0) -> tuple["Dataset", "Dataset"]:
-        """Rows to train on, and a random `share` held out. Two classes keep their shares."""
+        """A training set, and a random `share` as a test set. Two classes keep their shares."""
         count = round(share * len(self))
         if not 0 < count < len(self):
             raise DataError(
@@ -85,7 +85,7 @@ class Dataset:
             order = order[np.argsort(self.y[order], kind="stable")]
         held_out = np.zeros(len(self), dtype=bool)
         held_out[order[((np.arange(count) + 0.5) * len(self) / count).astype(int)]] = True
-        return self._part(~held_out, "training rows"), self._part(held_out, "held-out rows")
+        return self._part(~held_out, "training set"), self._part(held_out, "test set")
 
     def _part(self, rows: Mask, name: str) -> "Dataset":
         """It keeps the whole set's view, so that one plot can hold both parts."""

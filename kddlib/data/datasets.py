@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from kddlib.data.dataset import Dataset
+from kddlib.data.dataset import Dataset, Range
 from kddlib.models.inputs import Array, DataError
 
 SQUARE_METRES_PER_SQUARE_FOOT = 0.3048**2
-PLANE = ("attribute 1", "attribute 2")
 
 
 @cache
@@ -93,10 +92,20 @@ def challenger() -> Dataset:
     )
 
 
+def _plants(age: Array, height: Array, name: str, view: tuple[Range, Range]) -> Dataset:
+    return Dataset(age, height, ["age (weeks)"], "height (cm)", name, invented=True, view=view)
+
+
+def _customers(X: Array, y: Array, name: str, view: tuple[Range, Range]) -> Dataset:
+    names = ["income (0 is average)", "hours online (0 is average)"]
+    classes = "does not buy", "buys"
+    return Dataset(X, y, names, "buys a computer", name, classes, invented=True, view=view)
+
+
 def worked_example() -> Dataset:
-    """Four points whose least-squares line is ŷ = 2x + 3."""
+    """Four plants whose least-squares line is ŷ = 2x + 3."""
     x, y = np.array([[1, 3, 5, 7], [4, 10, 14, 16]])
-    return Dataset(x, y, name="Worked example", invented=True, view=((0, 9), (-2, 22)))
+    return _plants(x, y, "Four plants", view=((0, 9), (-2, 22)))
 
 
 def ten_points() -> Dataset:
@@ -104,7 +113,7 @@ def ten_points() -> Dataset:
     positive = [(-1.8, 1.1), (1.4, 1.7), (3.2, 1.1), (2.1, -0.4), (0.8, 3.5)]
     negative = [(-1.2, -0.6), (0, -2), (1.1, -1.5), (-2, -2), (-2.8, -0.6)]
     X, y = np.array(positive + negative), np.repeat([1.0, 0.0], 5)
-    return Dataset(X, y, PLANE, name="Ten points", invented=True, view=((-3.4, 3.8), (-2.5, 4.1)))
+    return _customers(X, y, "Ten points", view=((-3.4, 3.8), (-2.5, 4.1)))
 
 
 def computers() -> Dataset:
@@ -129,9 +138,7 @@ def gate(name: str) -> Dataset:
     if name not in outputs:
         raise DataError(f"The gates are AND and XOR, not {name!r}.")
     X, y = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]), np.array(outputs[name])
-    return Dataset(
-        X, y, ["input x₁", "input x₂"], name=name, invented=True, view=((-1, 2), (-1, 2))
-    )
+    return Dataset(X, y, ["input A", "input B"], name=name, invented=True, view=((-1, 2), (-1, 2)))
 
 
 def _draws(size: int, seed: int) -> Array:
@@ -146,7 +153,7 @@ def noisy_line(size: int = 20, noise: float = 2.0, seed: int = 0) -> Dataset:
     x = 8 * draws[:, 0]
     # A sum of three draws is bell-shaped, but never lands outside the view.
     y = 2 * x + 3 + noise * (2 * draws[:, 1:].sum(axis=1) - 3)
-    return Dataset(x, y, name="Noisy line", invented=True, view=((-1, 14), (-12, 36)))
+    return _plants(x, y, "Plants", view=((-1, 14), (-12, 36)))
 
 
 def two_groups(size: int = 30, gap: float = 0.5, seed: int = 0) -> Dataset:
@@ -155,7 +162,7 @@ def two_groups(size: int = 30, gap: float = 0.5, seed: int = 0) -> Dataset:
     y = np.resize([1.0, 0.0], size)
     across = (2 * y - 1) * (gap / 2 + 3 * depth**1.5)
     X = np.outer(across, [12, 5]) / 13 + np.outer(5.4 * (along - 0.5), [-5, 12]) / 13 + [0.8, 0.4]
-    return Dataset(X, y, PLANE, name="Two groups", invented=True, view=((-4.1, 5.7), (-3.8, 4.6)))
+    return _customers(X, y, "Two groups", view=((-4.1, 5.7), (-3.8, 4.6)))
 
 
 def two_clusters() -> Dataset:
@@ -163,7 +170,7 @@ def two_clusters() -> Dataset:
     positive = [(3, 0.5), (1.8, 1.8), (0.5, 3.1), (3.6, 2), (2, 3.6), (3.6, 3.6)]
     negative = [(2.2, -0.4), (0.9, 0.8), (-0.5, 2.2), (0.9, -0.7), (-0.7, 0.8), (-0.6, -0.6)]
     X, y = np.array(positive + negative), np.repeat([1.0, 0.0], 6)
-    return Dataset(X, y, PLANE, name="Two clusters", invented=True, view=((-1.5, 11), (-1.5, 11)))
+    return _customers(X, y, "Two clusters", view=((-1.5, 11), (-1.5, 11)))
 
 
 def study_hours() -> Dataset:
