@@ -16,7 +16,7 @@ from kddlib.author import (
     in_full,
     num,
 )
-from kddlib.explore.kit import gradients, plane
+from kddlib.explore.kit import gradients, mistakes
 from kddlib.explore.kit.units import prepared
 from kddlib.models import logistic
 from kddlib.models.descent import Descent
@@ -144,7 +144,7 @@ def describe(scene: Scene, run: Climb, path: Array, spoilers: bool) -> None:
     top = "" if hill.top is None else f", and its maximum is {num(hill.top)}"
     scene.note(f"{'Your ℓ' if hill.own else 'ℓ / n'} = {num(heights[-1])}{top}.")
     at_end = step == scene.last_step
-    if not top and (spoilers or at_end or not plane.wrong(data.X, data.y, w).any()):
+    if not top and (spoilers or at_end or not mistakes.wrong(data.X, data.y, w).any()):
         scene.note(hill.no_top)
     # With a penalty, a right step may lower ℓ.
     falls = not run.penalty and (np.diff(heights[-RECENT:]) < -1e-9).any()

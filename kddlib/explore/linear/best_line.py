@@ -28,8 +28,8 @@ from kddlib.author import (
     with_dummy,
 )
 from kddlib.explore.kit import losses
+from kddlib.explore.kit.boundaries import draw_line
 from kddlib.explore.kit.features import columns, expanded
-from kddlib.explore.kit.plane import draw_line
 from kddlib.explore.linear.valley import Given
 
 SETS: Sets = {

@@ -20,7 +20,7 @@ from kddlib.author import (
     tidy,
 )
 from kddlib.explore.kit import gradients, losses, panels
-from kddlib.explore.kit.plane import draw_line
+from kddlib.explore.kit.boundaries import draw_line
 from kddlib.explore.kit.units import standardise_switch, units_note
 from kddlib.explore.linear.valley import Given, Valley
 from kddlib.models.descent import Descent

@@ -28,7 +28,7 @@ from kddlib.author import (
     view_axes,
 )
 from kddlib.explore.kit import losses, panels
-from kddlib.explore.kit.plane import draw_line
+from kddlib.explore.kit.boundaries import draw_line
 
 MOST_SQUARES = 50
 

@@ -22,7 +22,8 @@ from kddlib.author import (
     tint,
     two_classes,
 )
-from kddlib.explore.kit import climb, gradients, panels, plane
+from kddlib.explore.kit import climb, gradients, mistakes, panels
+from kddlib.explore.kit.boundaries import Boundaries
 from kddlib.explore.kit.features import expanded
 from kddlib.explore.kit.units import standardise_switch
 from kddlib.models import logistic
@@ -53,7 +54,7 @@ def ascent(
 ) -> None:
     """Steps from w = 0 along `gradient(w, X, y)`, on the attributes or on `features(x1, x2)`."""
     main, side = panels.main_and_side(scene, 2.4)
-    plot = plane.Plane.of_points(scene, main, features=features)
+    plot = Boundaries.of_points(scene, main, features=features)
     rows = scene.cached(expanded, scene.all_rows, features)
     hill = scene.cached(climb.Hill, rows, standardise, gradient, None)
     run = scene.cached(climb.Climb, hill, eta, penalty)
@@ -64,13 +65,13 @@ def ascent(
     panel.text(panel.high, f"‖w‖ = {num(size)}")
     panel.text(panel.high, f"next {plus(run.size(step + 1) - size)}", CHANGE, (0, -26))
     climb.describe(scene, run, path, spoilers)
-    if unseen := plane.count_held_out(scene, panel, held_out, w, features):
-        scene.note(f"Wrong: {plane.count_wrong(plane.wrong(rows.X, rows.y, w))}{unseen}.")
+    if unseen := mistakes.count_test_set(scene, panel, held_out, w, features):
+        scene.note(f"Wrong: {mistakes.count_wrong(mistakes.wrong(rows.X, rows.y, w))}{unseen}.")
     if side:
         panels.draw_progress(scene, side, Axis(-1, 0.1), "ℓ / n", run.heights(path), hill.top)
 
 
-def _draw_model(plot: plane.Plane, w: Array, ahead: Array) -> None:
+def _draw_model(plot: Boundaries, w: Array, ahead: Array) -> None:
     """Bands of probability, darker where the model is surer, and the next step's faint lines."""
     # Labels on lines that are this close together would overlap.
     roomy = np.hypot(*(w[:2] / plot.panel.scale)) < SURE / 40

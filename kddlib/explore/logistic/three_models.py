@@ -15,7 +15,8 @@ from kddlib.author import (
     in_full,
     two_classes,
 )
-from kddlib.explore.kit import climb, plane, runs
+from kddlib.explore.kit import climb, mistakes, runs
+from kddlib.explore.kit.boundaries import Boundaries
 from kddlib.models.linear import least_squares
 
 #: The weights, which rows they get wrong, and how the fit ended.
@@ -25,7 +26,7 @@ Result = tuple[Array, Mask, str]
 def _least_squares(scene: Scene) -> Result:
     rows = scene.all_rows
     w = least_squares(rows.X, 2 * rows.y - 1).weights
-    return w, plane.wrong(rows.X, rows.y, w), ""
+    return w, mistakes.wrong(rows.X, rows.y, w), ""
 
 
 def _perceptron(scene: Scene) -> Result:
@@ -39,7 +40,7 @@ def _perceptron(scene: Scene) -> Result:
 def _logistic(scene: Scene) -> Result:
     rows = scene.all_rows
     fit = climb.best_fit(rows)
-    return fit.weights, plane.wrong(rows.X, rows.y, fit.weights), fit.status
+    return fit.weights, mistakes.wrong(rows.X, rows.y, fit.weights), fit.status
 
 
 MODELS = [
@@ -59,7 +60,7 @@ def three_models(scene: Scene) -> None:
         except DataError as error:
             scene.note(f"{name}: {error}")
             continue
-        plane.Plane(panel).boundary(w, colour, dashes)
+        Boundaries(panel).boundary(w, colour, dashes)
         panel.markers(X[wrong[: len(X)]], "ring", colour, 9 + 3 * k)
         # The lines often coincide, so a name beside one would seem to belong to another.
         panel.text(
@@ -68,5 +69,5 @@ def three_models(scene: Scene) -> None:
         counts.append(f"{name.lower()} {wrong.sum():,}")
         if ending:
             scene.note(f"{name}: {ending}.")
-        scene.description += f"{name} gets {plane.count_wrong(wrong)} wrong: {in_full(w)}. "
+        scene.description += f"{name} gets {mistakes.count_wrong(wrong)} wrong: {in_full(w)}. "
     scene.formula(f"training rows wrong:  {', '.join(counts)}")

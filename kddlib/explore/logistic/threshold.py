@@ -20,8 +20,10 @@ from kddlib.author import (
     explorer,
     two_classes,
 )
-from kddlib.explore.kit import climb, curve, plane
+from kddlib.explore.kit import climb, curve, mistakes
+from kddlib.explore.kit.boundaries import Boundaries
 from kddlib.models.logistic import sigmoid
+from kddlib.models.perceptron import scores
 
 RATE = curve.PROBABILITY._replace(label="false alarm rate")
 MOST_CORNERS = 400
@@ -48,11 +50,11 @@ def threshold(
     # On a phone the ROC curve goes under the points, and needs as much height.
     shares = [1 if scene.narrow else 2, 1] if roc else [1]
     boxes = scene.boxes(*shares, height=360)
-    plot, rows = plane.Plane.of_points(scene, boxes[0]), scene.all_rows
+    plot, rows = Boundaries.of_points(scene, boxes[0]), scene.all_rows
     fit = scene.cached(climb.best_fit, rows)
     drawn, kind = scene.data, "training"
     if held_out is not None and reveal:
-        rows = drawn = plane.draw_held_out(scene, plot.panel, held_out)
+        rows = drawn = mistakes.draw_test_set(scene, plot.panel, held_out)
         kind = "held-out"
     w = fit.weights - (0, 0, np.log(threshold / (1 - threshold)))
     plot.shade(w)
@@ -61,13 +63,13 @@ def threshold(
         corner = np.where((w[:2] > 0) == label, plot.panel.high, plot.panel.low)
         plot.panel.text(corner, f"predict {label}", colour)
 
-    z = plane.scores(rows.X, fit.weights)
+    z = scores(rows.X, fit.weights)
     # A tuple whose p is the threshold, but for the fit's last digits, is not above it.
     p = sigmoid(z).round(8)
     y_hat = decide(p, threshold)
     if (y_hat != y_hat**2).any():
         raise Unusable("A decision must be 1 or 0, or else True or False.")
-    plane.ring(plot.panel, drawn.X, y_hat != rows.y)
+    mistakes.ring(plot.panel, drawn.X, y_hat != rows.y)
     cleared, alarms, missed, found = np.bincount((2 * rows.y + y_hat).astype(int), minlength=4)
     counts = f"{found:,} found, {missed:,} missed, {alarms:,} false alarms, {cleared:,} cleared"
     scene.formula(f"{len(rows):,} {kind} rows:  {counts}")
