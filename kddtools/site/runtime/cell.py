@@ -5,6 +5,7 @@ import io
 import linecache
 import re
 import sys
+import textwrap
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
@@ -47,9 +48,8 @@ class Outputs(io.TextIOBase):
 
 
 def execute(file: str, source: str, names: Names) -> Outputs:
-    # As IPython does, take the first line's indent off every line.
-    indent = re.findall(r"(?m)^([ \t]*)\S", f"{source}\n.")[0]
-    source = re.sub(f"(?m)^{indent}", "", source)
+    # IPython's rule, which grading follows too: only an indent that every line has is removed.
+    source = textwrap.dedent(source)
     linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     outputs = Outputs()
     try:
