@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from kddlib.data.dataset import Dataset
-from kddlib.live import links
+from kddlib.live import cues, links
 from kddlib.live.controls import END
 from kddlib.live.live import Live, Message
 from kddlib.live.messages import Reply, Request
@@ -36,6 +36,8 @@ class Explorer(Live):
                 raise ValueError(
                     f"show= names `{shown}`, but the controls are: {', '.join(known)}."
                 )
+        #: The state that cues start from. A host takes it again as it first shows the figure.
+        self.opening_state = links.state_of(session)
         super().__init__()
 
     @property
@@ -71,6 +73,14 @@ class Explorer(Live):
         if not self.session.last_steps():
             raise ValueError("This explorer has no steps to play.")
         self.push(Reply(play=int(to)))
+
+    def cue(self, link: str) -> Self:
+        """Go to the state in which a cue such as "#set:w=1,b=5" ends. See docs/cues.md."""
+        with self.session.lock:
+            cues.apply(self.session, self.opening_state, cues.parse(link))
+            self.push(Reply(play=None))
+            self._announce()
+        return self
 
     def frame(self) -> Scene:
         """The picture and words for the current values."""

@@ -28,13 +28,13 @@ def restore(session: Session, state: Any) -> None:
     session.start_over(state.get("values", {}))
     try:
         if "points" in state:
-            session.editor.replace_rows(_rows(state["points"], session))
+            session.editor.replace_rows(validated_rows(state["points"], session))
     except ValueError:
         restore(session, before)
         raise
 
 
-def _rows(points: Any, session: Session) -> Any:
+def validated_rows(points: Any, session: Session) -> Any:
     chosen = session.editor.chosen
     known = table_of(chosen.drawn)
     try:
