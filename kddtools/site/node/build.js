@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { Formulas } from "./formulas.js";
+import { packPython, startPython } from "./python.js";
 import { rehearse } from "./rehearse.js";
 import { typeset } from "./typeset.js";
 
@@ -24,7 +25,9 @@ async function bundle(entry, format = "esm") {
 const pages = JSON.parse(readFileSync("job.json", "utf8"));
 mkdirSync("python");
 try {
-  await rehearse(pages);
+  const pyodide = await startPython();
+  rehearse(pages, pyodide);
+  packPython(pyodide);
 } catch (error) {
   // Node would print a megabyte of Pyodide's source along with it.
   console.error(error.message);

@@ -1,33 +1,10 @@
-// Runs the pages in the Python that visitors get. That gives the outputs and still pictures, and
-// shows which modules are needed to start.
-import { readdirSync, readFileSync } from "node:fs";
+// Runs the pages in the Python that visitors get. That gives the outputs and still pictures.
 import { runInNewContext } from "node:vm";
-import { loadPyodide } from "pyodide";
 
 const CELL_SECONDS = 120;
-const PACKAGES = "import sysconfig; sysconfig.get_path('purelib')";
-const PREPARE = `
-import shutil, sys
-from sysconfig import get_path
-sys.dont_write_bytecode = True
-shutil.copytree("/build/packages", get_path("purelib"), dirs_exist_ok=True)
-shutil.copytree("/build/data", ".", dirs_exist_ok=True)
-import kddtools.site.runtime.on_demand, kddtools.site.runtime.kernel`;
-const PACK = `
-imported = list(sys.modules)
-from kddtools.site.runtime.pack import pack
-pack(next(path for path in sys.path if path.endswith(".zip")), imported, "/build/python")
-shutil.make_archive("/build/python/data", "zip", "/build/data")`;
 
 /** Adds to each code cell what it shows. */
-export async function rehearse(pages) {
-  const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-  for (const name of readdirSync("../wheels")) {
-    const wheel = new Uint8Array(readFileSync(`../wheels/${name}`));
-    pyodide.unpackArchive(wheel, "zip", { extractDir: pyodide.runPython(PACKAGES) });
-  }
-  pyodide.mountNodeFS("/build", ".");
-  pyodide.runPython(PREPARE);
+export function rehearse(pages, pyodide) {
   const { Kernel } = pyodide.pyimport("kddtools.site.runtime.kernel");
   const { Absences } = pyodide.pyimport("kddtools.site.runtime.absent");
   for (const page of pages) {
@@ -35,7 +12,6 @@ export async function rehearse(pages) {
     // A cell that turned out to need a package has run in part, which it never does on the page.
     while (runPage(page, kernel, absences));
   }
-  pyodide.runPython(PACK);
 }
 
 /** Tells whether it found more cells that have to show their saved outputs. */
