@@ -1,11 +1,12 @@
 """One student's copy of one homework: what the notebook's `hw` is."""
 
 import base64
-import os
-from collections.abc import Callable
+import io
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from functools import cache, partial
-from pathlib import Path
-from typing import Any
+from itertools import takewhile
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -26,35 +27,45 @@ HOMEWORKS: dict[str, dict[Any, list[Question]]] = {
 #: What a cell of questions sees, beside `hw`.
 GIVEN: dict[str, Any] = {"np": np, "kdd": kddlib, "question": question, "Ask": Ask, "plain": plain}
 PRACTICE = "practice"
-#: In a grading run, this variable holds the IDs of whoever handed the work in, one a line.
-SENDER_IDS = "KDDLIB_SENDER_IDS"
 NO_ID = "Type your student ID at the top, then run the cells again to get your own numbers."
 
 
 class Sheet:
     """The numbers that `student` gets in `term`, and the checks on their answers."""
 
+    #: The IDs of whoever handed the work in. Outside grading there are none.
+    _sender: ClassVar[list[str]] = []
+
+    @classmethod
+    def grade_for(cls, ids: Sequence[str]) -> None:
+        """Make this process a grading run. The grader calls it before a notebook's first cell."""
+        cls._sender = [*map(canonical, ids)]
+
     def __init__(self, name: str, student: str | int, term: str) -> None:
-        self._sender = []
-        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
-            # nbgrader's own autograde runs a notebook in autograded/ID/NAME.
-            ids = os.environ.get(SENDER_IDS, Path.cwd().parent.name)
-            self._sender = [*map(canonical, ids.splitlines())]
         self.name, self.term = name, canonical(term)
         self.student = canonical(student) or next(iter(self._sender), "")
         #: What the last check of each question said: "right", "unfinished" and so on.
         self.verdicts: dict[str, str] = {}
+        #: The texts that were printed to put each question, such as its table.
+        self.shown: dict[str, list[str]] = {}
         #: Each is worked out when it is first needed, as an experiment's answer takes a while.
         self._asks: dict[str, Callable[[], Ask]] = {}
         #: The instructor's own questions, each with its points if they were given.
-        self._own: dict[str, float | None] = {}
-        self._names = GIVEN | {"hw": self}
+        self.own: dict[str, float | None] = {}
+        self._own = self.own
+        #: The names that each sealed cell left, in the order in which the cells first ran.
+        self._names_after = {"": GIVEN | {"hw": self}}
         self.problems = []
         draws = Draws(name, self.term, self.student)
         for draw, questions in HOMEWORKS.get(name, {}).items():
             self.problems.append(draw(draws))
             self.problem = self.problems[0]
             self._asks |= {q.__name__: cache(partial(q, self.problems[-1])) for q in questions}
+
+    @property
+    def questions(self) -> list[str]:
+        """The names of the bundled questions, and of those that were added so far."""
+        return [*self._asks]
 
     def add(
         self,
@@ -66,32 +77,42 @@ class Sheet:
         lines: list[str] = []
         for one in questions:
             name = one.__name__
-            if name in self._asks and name not in self._own:
+            if name in self._asks and name not in self.own:
                 raise ValueError(f"This sheet has a question {name} already. Choose another name.")
             # Drawn by name, so that a new question leaves the numbers of the others alone.
             draws = Draws(self.name, self.term, self.student, (numbers or one).__name__)
             drawn = numbers(draws) if numbers else draws
             if numbers and not lines:
                 lines.append(str(drawn))
-            self._asks[name], self._own[name] = cache(partial(one, drawn)), points
+            self._asks[name], self.own[name] = cache(partial(one, drawn)), points
             worth = "" if points is None else f" ({points:g} point{'s' * (points != 1)})"
-            lines.append(f"{name}{worth}. {self._ask(name).text}")
+            text = self.ask(name).text
+            self.shown[name] = [lines[0], text] if numbers else [text]
+            lines.append(f"{name}{worth}. {text}")
         print("\n".join(lines) if self.student else NO_ID)
 
     def unseal(self, sealed: str, from_master: bool = False) -> None:
         """Run a cell of questions, apart from the notebook's names. Grading takes the master's."""
-        if from_master or not self._sender:
-            exec(compile(base64.b64decode(sealed), "<question>", "exec"), self._names)
+        if self._sender and not from_master:
+            return
+        # A cell works on a copy of the names above it, so that no later cell changes its values.
+        *_, above = takewhile(lambda cell: cell != sealed, self._names_after)
+        names = dict(self._names_after[above])
+        exec(compile(base64.b64decode(sealed), "<question>", "exec"), names)
+        self._names_after[sealed] = names
 
     def show(self, part: int = 1) -> None:
         """Print the problem to work by hand."""
         term = "practice numbers" if self.term == PRACTICE else f"term {self.term}"
-        print(f"For {self.student}, {term}:\n{self.problems[part - 1]}" if self.student else NO_ID)
+        table = str(self.problems[part - 1])
+        for one in [*HOMEWORKS[self.name].values()][part - 1]:
+            self.shown[one.__name__] = [table]
+        print(f"For {self.student}, {term}:\n{table}" if self.student else NO_ID)
 
     def check(self, name: str, answer: Any) -> None:
         """Print whether the answer is right, or else its likely mistake."""
-        if self.student or not self._needs_id(name):
-            self.verdicts[name] = self_check(self._ask(name), name, answer)
+        if self.student or not self.needs_id(name):
+            self.verdicts[name] = self_check(self.ask(name), name, answer)
         else:
             self.verdicts[name] = NotAttempted.label
             print(f"{name}: {NotAttempted.label}. {NO_ID}")
@@ -101,7 +122,7 @@ class Sheet:
         if self._sender:
             return False
         try:
-            judge(self._ask(name), name, function)
+            judge(self.ask(name), name, function)
         except NotAttempted:
             print(f"{name}: not attempted yet. Write it, then run this cell to see it at work.")
             return False
@@ -111,14 +132,10 @@ class Sheet:
 
     def grade(self, name: str, answer: Any) -> None:
         """Raise unless the answer earns its points. A function meets inputs it has not seen."""
-        ask = self._ask(name)
-        if self._needs_id(name):
+        is_anothers = self._sender and self.student not in self._sender
+        if is_anothers and self.needs_id(name) and not self._suits_the_sender(name, answer):
             self.confirm_id()
-        if ask.inputs:
-            seen, unseen = (cases_of(ask.inputs, name, use) for use in ("check", "grade"))
-            judge_function(ask, answer, seen + unseen)
-        else:
-            judge_value(ask, answer)
+        self._judge_for_points(name, answer)
 
     def confirm_id(self) -> None:
         """In a grading run, raise unless the numbers are those of whoever handed the work in."""
@@ -126,7 +143,8 @@ class Sheet:
             sender = self._sender[0]
             raise WrongID(f"The notebook has the ID {self.student} but came from {sender}.")
 
-    def _ask(self, name: str) -> Ask:
+    def ask(self, name: str) -> Ask:
+        """The question with this student's numbers, and its answer."""
         if name not in self._asks:
             known = ", ".join(self._asks) or "none so far"
             raise ValueError(
@@ -135,6 +153,31 @@ class Sheet:
             )
         return self._asks[name]()
 
-    def _needs_id(self, name: str) -> bool:
-        """The bundled functions are the same for everyone."""
-        return name in self._own or not self._ask(name).inputs
+    #: The masters of release 0.3.0 call it by this name.
+    _ask = ask
+
+    def needs_id(self, name: str) -> bool:
+        """Whether a question may depend on the ID. The bundled functions do not."""
+        return name in self.own or not self.ask(name).inputs
+
+    def _judge_for_points(self, name: str, answer: Any) -> None:
+        ask = self.ask(name)
+        if ask.inputs:
+            seen, unseen = (cases_of(ask.inputs, name, use) for use in ("check", "grade"))
+            judge_function(ask, answer, seen + unseen)
+        else:
+            judge_value(ask, answer)
+
+    def _suits_the_sender(self, name: str, answer: Any) -> bool:
+        """Whether the sender's ID gives the same question of the instructor's, and this answer."""
+        if name not in self.own:
+            return False
+        senders = Sheet(self.name, self._sender[0], self.term)
+        try:
+            with redirect_stdout(io.StringIO()):
+                for sealed in filter(None, self._names_after):
+                    senders.unseal(sealed, from_master=True)
+            senders._judge_for_points(name, answer)
+        except Exception:
+            return False
+        return senders.ask(name).text == self.ask(name).text

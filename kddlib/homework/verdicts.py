@@ -22,5 +22,11 @@ class Unfinished(NotAttempted):
     label = "unfinished"
 
 
+class FaultyQuestion(NotRight):
+    """The question has no answer for this student's numbers. Grading leaves it to a person."""
+
+    label = "cannot be checked"
+
+
 class WrongID(Exception):
     """The ID in a notebook is not that of the student who handed it in."""

@@ -23,7 +23,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from kddlib.homework.sheet import SENDER_IDS
+from kddlib.homework.sheet import Sheet
 from kddtools.course.files import write
 from kddtools.course.notebook import Cell
 
@@ -60,7 +60,9 @@ def run_notebook(folder: Path) -> None:
         write(home / place, content)
     os.environ["IPYTHONDIR"] = os.environ["TMPDIR"] = tempfile.tempdir = str(home)
     if sender:
-        os.environ |= {"NBGRADER_EXECUTION": "autograde", SENDER_IDS: "\n".join(sender)}
+        Sheet.grade_for(sender)
+        # Tests that were written for nbgrader may look for this.
+        os.environ["NBGRADER_EXECUTION"] = "autograde"
     if sys.platform != "win32":
         os.setsid()
     if sys.platform == "linux" and course:
