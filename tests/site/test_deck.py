@@ -99,16 +99,21 @@ def test_a_vote_a_covered_slide_fragments_and_a_plot_work_without_python(visit, 
     talk = as_file(visit, site, "talk.html#/3")
     reason = slide(talk).locator(".verdict")
     expect(talk.cell("vote").locator("summary")).to_have_text(["A. One", "B. Two"])
-    expect(slide(talk).get_by_text("Try it")).to_be_hidden()
+    expect(slide(talk).get_by_text("Try it.")).to_be_hidden()
     for cover in "bq":
         keys(talk, cover, "PageDown")
         expect(talk.number("second", "update")).to_have_value("0")
         expect(talk.page.locator(".reveal.paused, #phones:visible")).to_have_count(0)
     keys(talk, "PageDown")
     expect(talk.number("second", "update")).to_have_value("2")
+    keys(talk, "PageDown")
+    expect(talk.number("second", "η")).to_have_value("1")
     expect(reason).to_be_hidden()
     keys(talk, "PageDown")
     expect(reason).to_have_text("B. Both are on the same point.", use_inner_text=True)
+    # The answer stands beside the picture that was asked about.
+    expect(talk.number("second", "η")).to_have_value("0.4")
+    expect(talk.number("second", "update")).to_have_value("2")
 
     keys(talk, *["PageDown"] * 3)
     expect(talk.editor("defines")).to_be_visible()
@@ -117,6 +122,33 @@ def test_a_vote_a_covered_slide_fragments_and_a_plot_work_without_python(visit, 
     expect(talk.cell("plot")).to_have_text("", use_inner_text=True)
     for part in talk.cell("plot").locator("img"), talk.cell("straight"):
         expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_a_vote_that_is_chosen_opens_on_its_question_and_shows_one_reason(visit, site):
+    talk = as_file(visit, site, "talk.html#/4")
+    reason, update = talk.page.locator(".verdict"), talk.number("second", "update")
+
+    def from_the_overview():
+        keys(talk, "PageDown", "o")
+        talk.page.locator("section[data-cell=again]").click()
+
+    def by_number(*first):
+        keys(talk, *first, "g")
+        expect(talk.page.locator(".jump-to-slide-input")).to_be_focused()
+        keys(talk, "3", "Enter")
+
+    keys(talk, "PageUp")
+    for go in by_number, lambda: by_number("PageDown"), from_the_overview:
+        expect(reason).to_be_visible()
+        go()
+        expect(update).to_have_value("0")
+        expect(update).to_be_visible()
+        expect(reason).to_be_hidden()
+        keys(talk, *["PageDown"] * 3)
+    for option in "B. Two", "A. One":
+        talk.cell("vote").get_by_text(option).click()
+    expect(slide(talk).locator("details[open] > summary")).to_have_text(["A. One"])
+    expect(reason).to_be_hidden()
 
 
 def test_the_speakers_view_follows_and_leads_also_after_a_reload_of_either(visit, site):
@@ -144,6 +176,9 @@ def test_the_speakers_view_follows_and_leads_also_after_a_reload_of_either(visit
     expect(slide(talk)).to_contain_text("A talk")
     expect(speaker.locator("#notes")).to_contain_text("Say hello.")
     expect(ahead).to_have_value("0.4")
+    keys(talk, *["PageDown"] * 4)
+    speaker.locator("#cell-vote").get_by_text("A. One").click()
+    expect(talk.cell("vote").get_by_text("One is too few.")).to_be_visible()
 
 
 @pytest.mark.parametrize("host", ["https://course.example", "http://localhost:8000"])
@@ -173,7 +208,12 @@ def test_an_upright_phone_gets_the_page_with_buttons_and_folded_answers(visit):
     expect(phone.ready().number("first", "η")).to_have_value("1")
     expect(phone.number("second", "update")).to_have_value("0")
     phone.cell("vote").get_by_text("A. One").click()
-    phone.press("Show what happens", "play")
+    phone.page.clock.install()
+    phone.press("Go further")
+    expect(phone.ready().number("second", "η")).to_have_value("1")
+    phone.page.clock.run_for(5000)
+    expect(phone.cell("vote").get_by_text("One is too few.")).to_be_hidden()
+    phone.press("Try it: play")
     expect(phone.number("second", "update")).to_have_value("2")
     expect(phone.cell("vote").get_by_text("One is too few.")).to_be_visible()
     expect(phone.outputs("prints")).to_be_hidden()

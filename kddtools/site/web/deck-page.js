@@ -1,10 +1,13 @@
 // A deck's page, for the phones in the hall: experiments are buttons, and answers are folded.
 import { isExperiment, labelOf, Recorded, RecordedNotebook } from "./recorded.js";
+import { askedAbout } from "./slide-question.js";
 import { button, make } from "./status.js";
 
 export class DeckPage extends RecordedNotebook {
   /** For each figure, the experiment that was pressed last. */
   #reached = new Map();
+  /** The vote that each experiment decides, if it decides one. */
+  #votes = new Map();
 
   constructor() {
     super({ Figure: Recorded });
@@ -14,16 +17,36 @@ export class DeckPage extends RecordedNotebook {
       cell.element.classList.add("experiment");
       cell.element.prepend(button(label, () => this.#press(cell)));
     }
-    let asked = false;
+    for (const vote of document.querySelectorAll(".predict")) {
+      const experiment = this.#experimentOf(vote.closest(".cell"));
+      if (experiment) this.#votes.set(experiment, vote);
+    }
+    let question = null;
     for (const text of document.querySelectorAll(".text:not(.role-notes)")) {
       if (text.matches(".role-fragment")) {
-        const label = asked ? "Show the answer" : "Show more";
+        const label = question ? "Show the answer" : "Show more";
         const fold = make("details", {}, make("summary", {}, label));
         text.replaceWith(fold);
         fold.append(text);
+        const experiment = question && this.#experimentOf(question);
+        if (experiment) fold.ontoggle = () => fold.open && this.#returnTo(experiment);
       }
-      asked = text.textContent.includes("?");
+      question = text.textContent.includes("?") && !text.querySelector(".predict") ? text : null;
     }
+  }
+
+  /** Its experiments end at the next answer or slide. */
+  #experimentOf(question) {
+    const cells = [...document.querySelectorAll(".cell")];
+    const below = cells.slice(cells.indexOf(question) + 1);
+    const end = below.findIndex((cell) => cell.matches(".text.role-fragment, .role-slide, .role-subslide"));
+    const own = end < 0 ? below : below.slice(0, end);
+    return askedAbout(this.code.filter(({ element }) => own.includes(element)));
+  }
+
+  /** An answer stands beside the picture that was asked about. */
+  #returnTo(cell) {
+    if (![...this.#reached.values()].includes(cell)) this.#press(cell);
   }
 
   #press(cell) {
@@ -33,8 +56,8 @@ export class DeckPage extends RecordedNotebook {
       this.#reached.set(figure, cell);
       this.#show(figure, { animate: true });
       figure.element.scrollIntoView({ block: "nearest" });
-      figure.element.dispatchEvent(new Event("moved", { bubbles: true }));
     }
+    this.#votes.get(cell)?.dispatchEvent(new Event("experiment"));
   }
 
   #show(figure, options) {

@@ -1,6 +1,7 @@
 // A notebook as slides that a clicker alone can give. The position decides all that is shown.
 import Reveal from "reveal.js";
 import { takeKeys } from "./clicker.js";
+import { openChosenSlidesAtTheirStart } from "./deck-jump.js";
 import { isShowingCode, leadPhoneToPage, showCode } from "./phones.js";
 import { RecordedNotebook } from "./recorded.js";
 import { OnSlide, Slide } from "./slide.js";
@@ -53,11 +54,12 @@ function showAll(options) {
   at.slide.show(at.presses, options);
 }
 
-function takePosition({ paused, code, ...position }) {
+function takePosition({ paused, code, option, ...position }) {
   const isAhead = role === "preview";
   deck.setState({ ...position, paused: paused && !isAhead, overview: false });
-  if (isAhead) deck.next();
-  else showCode(at.slide.section, code);
+  if (isAhead) return deck.next();
+  showCode(at.slide.section, code);
+  at.slide.openOption = option;
 }
 
 function toggleCode() {
@@ -83,14 +85,28 @@ document.body.dataset.overflows = slides.flatMap((slide, n) => (slide.fit() ? []
 followPosition();
 document.body.classList.add("drawn");
 
-const tellCopies = joinCopies(() => ({ ...deck.getState(), code: isShowingCode() }), takePosition);
+const tellCopies = joinCopies(
+  () => ({ ...deck.getState(), code: isShowingCode(), option: at.slide.openOption }),
+  takePosition,
+);
+function moved() {
+  followPosition();
+  if (role === "preview") return;
+  tellCopies();
+  // Reveal waits up to a second before it does this, and a reload might come sooner.
+  history.replaceState(null, "", `#${deck.getSlidePath()}`);
+}
 for (const event of ["slidechanged", "fragmentshown", "fragmenthidden", "paused", "resumed"]) {
-  deck.on(event, () => {
-    followPosition();
-    if (role === "preview") return;
-    tellCopies();
-    // Reveal waits up to a second before it does this, and a reload might come sooner.
-    history.replaceState(null, "", `#${deck.getSlidePath()}`);
+  deck.on(event, moved);
+}
+openChosenSlidesAtTheirStart(deck, slides, moved);
+for (const slide of slides) {
+  slide.options.forEach((option, index) => {
+    option.querySelector("summary").onclick = (event) => {
+      event.preventDefault();
+      slide.openOption = option.open ? -1 : index;
+      tellCopies();
+    };
   });
 }
 takeKeys({

@@ -1,6 +1,7 @@
 // One slide: what it shows after each press, and how large its picture can be.
 import { isExperiment, labelOf, Recorded } from "./recorded.js";
 import FIGURE_STYLE from "./slide-figure.css" with { type: "text" };
+import { askedAbout } from "./slide-question.js";
 import { make } from "./status.js";
 
 const LARGEST_ZOOM = 1.56;
@@ -29,13 +30,30 @@ export class Slide {
       runButton.addEventListener("click", () => document.activeElement.blur());
     }
     for (const text of section.querySelectorAll(".words .text")) setUpVote(text);
+    this.options = [...section.querySelectorAll(".vote details")];
+  }
+
+  /** Which option of a vote shows its reason, or -1. There is room for one. */
+  get openOption() {
+    return this.options.findIndex((option) => option.open);
+  }
+
+  set openOption(chosen) {
+    this.options.forEach((option, index) => (option.open = index === chosen));
+  }
+
+  /** Take back all presses, before the deck comes to this slide. */
+  rewind() {
+    for (const fragment of this.section.querySelectorAll(".fragment")) {
+      fragment.classList.remove("visible", "current-fragment");
+    }
   }
 
   /** Show the figures as they are after so many presses. See `Recorded.show` for the options. */
   show(presses = Infinity, options = {}) {
-    for (const option of this.section.querySelectorAll(".vote details")) option.open = false;
+    if (!options.resume) this.openOption = -1;
     this.section.scrollTop = 0;
-    const passed = this.cells.filter((cell) => pressOf(cell.element) <= presses);
+    const passed = this.#cellsThatShow(presses);
     const pressed = passed.findIndex((cell) => pressOf(cell.element) === presses);
     const animate = options.animate && pressed >= 0;
     // `Recorded.show` plays the last cell's run.
@@ -43,6 +61,22 @@ export class Slide {
     for (const figure of this.cells.flatMap((cell) => [...cell.figures.values()])) {
       figure.show?.(passed, { still: this.notebook.busy, ...options, animate });
     }
+  }
+
+  /** An answer stands beside the picture that was asked about, whatever has been tried since. */
+  #cellsThatShow(presses) {
+    const between = (first, last) =>
+      this.cells.filter(({ element }) => first <= pressOf(element) && pressOf(element) <= last);
+    const answers = [...this.section.querySelectorAll(".verdict, .fragment:has(> .text)")];
+    const leftBehind = [];
+    let question = 0;
+    for (const answer of answers.map(pressOf).sort((one, other) => one - other)) {
+      const tried = between(question, answer);
+      const asked = askedAbout(tried);
+      if (asked && answer <= presses) leftBehind.push(...tried.slice(tried.indexOf(asked) + 1));
+      question = answer;
+    }
+    return between(0, presses).filter((cell) => !leftBehind.includes(cell));
   }
 
   describeNext(presses) {
@@ -70,8 +104,11 @@ export class Slide {
     let fits = true;
     for (let presses = 0; presses <= section.querySelectorAll(".fragment").length; presses++) {
       this.show(presses);
-      while (overflows() && zoom > 1) zoom -= 0.02;
-      fits &&= !overflows();
+      for (let option = this.options.length - 1; option >= -1; option--) {
+        this.openOption = option;
+        while (overflows() && zoom > 1) zoom -= 0.02;
+        fits &&= !overflows();
+      }
     }
     return fits;
   }
