@@ -57,6 +57,8 @@ class Scene:
         #: The formula with its live numbers, one line each, and the sentences under it.
         self.formulas: list[str] = []
         self.notes: list[str] = []
+        #: Sentences that are shown only behind More, such as how many rows are drawn.
+        self.details: list[str] = []
         #: The colour of each term in the formulas that stands for a mark.
         self.term_colours: dict[str, str] = {}
         #: Labels for controls, in place of the declared ones.
@@ -146,6 +148,9 @@ class Scene:
     def note(self, *sentences: str) -> None:
         self.notes += filter(None, sentences)
 
+    def detail(self, *sentences: str) -> None:
+        self.details += filter(None, sentences)
+
     def layers_with_box(self) -> list[list[Mark]]:
         """The layers, with a box around the selection."""
         boxed = []
@@ -173,7 +178,7 @@ class Scene:
 
     def summary(self) -> str:
         """The description with the notes, as the picture's alternative text."""
-        return " ".join([self.description, *self.notes]).strip()
+        return " ".join([self.description, *self.notes, *self.details]).strip()
 
 
 def view_axes(data: Dataset) -> tuple[Axis, Axis]:
