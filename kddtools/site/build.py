@@ -1,30 +1,20 @@
 """From pages to the site's files. Node does what needs npm's parts, and Python the rest."""
 
-import gzip
 import hashlib
 import importlib.metadata
 import json
-import os
-import shutil
-from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
 import jinja2
 from IPython.core.inputtransformer2 import TransformerManager
 
-import kddlib
-from kddlib.live.bundle import script
-from kddtools.site import layout, parts, prose, saved
+from kddtools.site import front, layout, parts, problems, prose, saved
 from kddtools.site.pages import Page
+from kddtools.site.workshop import HERE, KDDLIB, WASM, Files, Workshop
 
-HERE = Path(__file__).parent
-KDDLIB = Path(kddlib.__file__).parent
-NOT_IN_PAGES = ["__pycache__", "jupyter", "site", "lessons", "*.js", "*.css"]
-FOR_THE_BUILD = ("saved", "lost")
-WASM = "pyodide.asm.wasm"
+FOR_THE_BUILD = ("saved", "lost", "refused")
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE / "templates"),
     autoescape=True,
@@ -34,94 +24,82 @@ TEMPLATES = jinja2.Environment(
 TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
 
-def build(pages: list[Page], data: list[Path]) -> dict[str, bytes]:
-    """Every file of the site, by its address. The cells can open the files in `data`."""
-    node, cache = parts.program("node"), parts.fetch()
-    # Inside the cache, so that Node finds node_modules/ above it.
-    with TemporaryDirectory(dir=cache) as scratch:
-        work = Path(scratch)
-        _prepare(work, pages, data)
-        parts.run("The notebooks could not be built", [node, "node/build.js"], work)
-        made = json.loads((work / "made.json").read_bytes())
-        files = dict(_python_files(work, cache))
-    # A browser may keep a file for as long as it likes: new content gets a new name.
-    python = {
-        name: {"url": f"{_digest(content)}-{name}", "size": len(content)}
-        for name, content in files.items()
-    }
-    files = {f"python/{python[name]['url']}": content for name, content in files.items()}
-    contents = {}
-    for page, result in zip(pages, made["pages"], strict=True):
-        page.cells = result["cells"]
-        contents[page.address] = prose.finish(page, pages)
-    for page, result in zip(pages, made["pages"], strict=True):
+class Builder:
+    """Builds a site. Asked again, it runs only the notebooks that have been saved since."""
+
+    def __init__(self, workshop: Workshop) -> None:
+        self._workshop = workshop
+        self._scripts: dict[str, str] = workshop.do("scripts")
+        self._built: dict[str, Page] = {}
+        self._shared: Files = {}
+        self._python: dict[str, Any] = {}
+
+    def run(self, planned: list[Page]) -> tuple[list[Page], list[Page]]:
+        """All the pages, and those of them that are new. Raises SiteError if a cell fails."""
+        # Any page may link to one that has come or gone.
+        earlier = self._built if self._built.keys() == {page.address for page in planned} else {}
+        new = [page for page in planned if not page.is_saved_as(earlier.get(page.address))]
+        results = self._workshop.do("pages", [_job(page) for page in new])
+        for page, result in zip(new, results, strict=True):
+            page.cells, page.style, page.glyphs = result["cells"], result["style"], result["glyphs"]
+            page.contents = prose.finish(page, planned)
+            page.sections = layout.sections(page)
+        problems.stop_at_failures(new)
+        self._built = earlier | {page.address: page for page in new}
+        return front.in_order([self._built[page.address] for page in planned]), new
+
+    def files(self, site: list[Page]) -> Files:
+        """Every file of the site, by its address. No file comes before one that it needs."""
+        if not self._shared:
+            self._make_shared_files()
+        files = self._shared | {page.address: self._html(page, site) for page in site}
+        listed = [
+            {"url": quote(name), "revision": None if name.startswith("python/") else _digest(body)}
+            for name, body in files.items()
+            # Without a network, its packed copy will do.
+            if not name.endswith(WASM)
+        ]
+        worker = f"self.FILES = {json.dumps(listed)};\n{self._scripts['offline.js']}"
+        return files | {"offline.js": worker.encode()}
+
+    def _make_shared_files(self) -> None:
+        files = self._workshop.python_files() | {"worker.js": self._scripts["worker.js"].encode()}
+        for name, content in sorted(files.items()):
+            # A browser may keep a file for as long as it likes: new content gets a new name.
+            url = f"{_digest(content)}-{name}"
+            self._python[name] = {"url": url, "size": len(content)}
+            self._shared[f"python/{url}"] = content
+        self._shared["licences.txt"] = _licences(self._workshop.cache).encode()
+
+    def _html(self, page: Page, site: list[Page]) -> bytes:
         form = "deck" if page.kind == "deck" else "page"
         html = TEMPLATES.get_template("front.html" if page.kind == "front" else f"{form}.html")
-        files[page.address] = html.render(
+        return html.render(
             page=page,
-            site=pages,
-            contents=contents[page.address],
-            style=result["style"] + made[f"{form}.css"],
-            glyphs=result["glyphs"],
-            script=made[f"{form}.js"],
-            sections=layout.sections(page),
-            setup=_setup(page, python),
+            site=site,
+            following=front.following(page, site),
+            contents=page.contents,
+            style=page.style + self._scripts["prose.css"] + self._scripts[f"{form}.css"],
+            glyphs=page.glyphs,
+            script=self._scripts[f"{form}.js"],
+            sections=page.sections,
+            setup=_setup(page, self._python),
         ).encode()
-    files["licences.txt"] = _licences(cache).encode()
-    listed = [
-        {"url": quote(name), "revision": None if name.startswith("python/") else _digest(content)}
-        for name, content in files.items()
-        # Without a network, its packed copy will do.
-        if not name.endswith(WASM)
-    ]
-    files["offline.js"] = f"self.FILES = {json.dumps(listed)};\n{made['offline.js']}".encode()
-    return files
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:10]
 
 
-def _prepare(work: Path, pages: list[Page], data: list[Path]) -> None:
-    for folder in ("node", "web"):
-        shutil.copytree(HERE / folder, work / folder)
-    (work / "web/view.js").write_text(script(), encoding="utf-8")
-    packages, left_out = work / "packages", shutil.ignore_patterns(*NOT_IN_PAGES)
-    shutil.copytree(KDDLIB, packages / "kddlib", ignore=left_out)
-    shutil.copytree(HERE / "runtime", packages / "kddtools/site/runtime", ignore=left_out)
-    for package in (KDDLIB / "jupyter", HERE.parent, HERE):
-        place = packages / package.relative_to(KDDLIB.parent)
-        place.mkdir(exist_ok=True)
-        shutil.copy(package / "__init__.py", place)
-    (work / "data").mkdir()
-    for path in data:
-        # Where a notebook in the same folder, or in one above it, looks for the file.
-        names = [Path(os.path.relpath(path, page.path.parent)) for page in pages]
-        for name in {Path(path.name), *(name for name in names if ".." not in name.parts)}:
-            (work / "data" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, work / "data" / name)
-    for page in pages:
-        originals = {cell.id: cell for cell in page.notebook.cells}
-        for cell in page.cells:
-            if cell["type"] == "code":
-                cell["python"] = TransformerManager().transform_cell(cell["source"])
-                cell["saved"] = list(saved.shown(originals[cell["id"]]))
-    job = [{"name": str(page.path), "cells": page.cells} for page in pages]
-    (work / "job.json").write_text(json.dumps(job), encoding="utf-8")
-
-
-def _python_files(work: Path, cache: Path) -> Iterator[tuple[str, bytes]]:
-    """What is needed to start is gzipped here, since not every host would do it."""
-    pyodide = cache / "node_modules/pyodide"
-    for path in [*sorted(work.glob("python/*")), *sorted(pyodide.glob("pyodide.asm.*"))]:
-        if path.name.startswith(("later-", "worker", "packages")):
-            yield path.name, path.read_bytes()
-        else:
-            # Some hosts unpack a file that ends in .gz.
-            yield f"{path.name}.bin", gzip.compress(path.read_bytes(), 9, mtime=0)
-    # A page asks for the sample to learn whether its host compresses the whole.
-    wasm = (pyodide / WASM).read_bytes()
-    yield from [(WASM, wasm), ("sample.wasm", wasm[:4096])]
+def _job(page: Page) -> dict[str, Any]:
+    """What Node needs to run a page and to set its text."""
+    originals = {cell.id: cell for cell in page.notebook.cells}
+    for cell in page.cells:
+        if cell["type"] == "code":
+            cell["python"] = TransformerManager().transform_cell(cell["source"])
+        if originals[cell["id"]].cell_type == "code":
+            cell["saved"] = list(saved.shown(originals[cell["id"]]))
+    return {"name": str(page.path), "kind": page.kind, "cells": page.cells}
 
 
 def _setup(page: Page, python: dict[str, Any]) -> dict[str, Any]:

@@ -23,12 +23,20 @@ def write(out: Path, files: dict[str, bytes]) -> None:
                 f"{out / name} is not as the builder wrote it, and would be replaced. "
                 "Move it away, or choose another --out."
             )
+    for name, content in files.items():
+        if name not in ours or recorded[name] != digests[name]:
+            _replace(out / name, content)
     for name in ours - files.keys():
         (out / name).unlink()
-    for name, content in files.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_bytes(content)
     record.write_text(json.dumps(digests, indent=1), encoding="utf-8")
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """In one step, so that a server never sends half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}.unfinished")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)
 
 
 def _holds(out: Path, name: str, digest: str) -> bool:

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,13 @@ class Page:
     twin: str = ""
     title: str = ""
     summary: str = ""
+    #: When its notebook was saved.
+    saved_at: int = 0
+    #: The build fills these in: its formulas' CSS and letters, its headings, and its layout.
+    style: str = ""
+    glyphs: str = ""
+    contents: list[Any] = field(default_factory=list)
+    sections: list[Any] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         cells = [_describe(cell) for cell in self.notebook.cells if _is_for_pages(cell)]
@@ -50,6 +58,9 @@ class Page:
         """The way from this page to the site's top folder."""
         return "../" * self.address.count("/") or "./"
 
+    def is_saved_as(self, other: "Page | None") -> bool:
+        return other is not None and (other.path, other.saved_at) == (self.path, self.saved_at)
+
     def slides(self) -> list[list[dict[str, Any]]]:
         slides: list[list[dict[str, Any]]] = [[]]
         for cell in self.cells:
@@ -61,32 +72,35 @@ class Page:
 
 
 def plan(notebooks: list[Path], with_lessons: bool) -> list[Page]:
-    """The front page and each notebook's pages. A given notebook replaces a bundled namesake."""
-    given = {"index.html": Page("index.html", "front", FRONT, _read(FRONT))}
+    """The front page, then each notebook's pages. A given notebook replaces a bundled namesake."""
+    given: dict[str, Page] = {}
     for page in (page for path in notebooks for page in _pages(path)):
         if page.address in given:
             raise SiteError(f"Two pages would be called {page.address}. Rename {page.path}.")
         given[page.address] = page
-    ours = [page for path in bundled() for page in _pages(path)] if with_lessons else []
-    return list(({page.address: page for page in ours} | given).values())
+    ours = [FRONT, *bundled()] if with_lessons else [FRONT]
+    return list(({page.address: page for path in ours for page in _pages(path)} | given).values())
 
 
 def _pages(path: Path) -> Iterator[Page]:
-    notebook, name = _read(path), path.stem
+    saved_at, notebook, name = path.stat().st_mtime_ns, _read(path), path.stem
+    new_page = partial(Page, path=path, notebook=notebook, saved_at=saved_at)
     if any(map(_holds_solution, notebook.cells)):
         raise SiteError(
             f"{path} holds solutions or answers, so nothing was built. Publish the student copy "
             "that `python -m kddlib.homework release` writes."
         )
-    if any(cell.metadata.get("nbgrader", {}).get("solution") for cell in notebook.cells):
-        yield Page(f"homework/{name}.html", "homework", path, notebook)
+    if path == FRONT or name.lower() == "index":
+        yield new_page("index.html", "front")
+    elif any(cell.metadata.get("nbgrader", {}).get("solution") for cell in notebook.cells):
+        yield new_page(f"homework/{name}.html", "homework")
     elif not any(_role(cell) in ("slide", "subslide") for cell in notebook.cells):
-        yield Page(f"{name}.html", "lesson", path, notebook)
+        yield new_page(f"{name}.html", "lesson")
     else:
         is_lesson = (lessons_folder() / path.name).exists()
         page, deck = (name, f"{name}-slides") if is_lesson else (f"{name}-page", name)
-        yield Page(f"{page}.html", "lesson", path, notebook, twin=f"{deck}.html")
-        yield Page(f"{deck}.html", "deck", path, notebook, twin=f"{page}.html")
+        yield new_page(f"{page}.html", "lesson", twin=f"{deck}.html")
+        yield new_page(f"{deck}.html", "deck", twin=f"{page}.html")
 
 
 def _read(path: Path) -> Any:

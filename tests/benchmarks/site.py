@@ -18,12 +18,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import nbformat
-from kddtools.site.__main__ import publish
 from playwright.sync_api import sync_playwright
 
 from kddlib.__main__ import lessons_folder
-from kddtools.site import parts
+from kddtools.site import command, parts
 from tests.browser.lab import CHROMIUM
+from tests.site.serving import served
 from tests.site.visitor import FIND_POINT, Visit
 
 BYTES_A_SECOND, ROUND_TRIP, PIECE = 20e6 / 8, 0.02, 16_384
@@ -282,6 +282,29 @@ def time_runs(playwright, host, lessons):
             page.close()
 
 
+def time_saves(playwright, scratch):
+    """While --serve runs: from saving each lesson until its open page shows the new words."""
+    lessons = [
+        Path(shutil.copy(path, scratch)) for path in sorted(lessons_folder().glob("*.ipynb"))
+    ]
+    arguments = [*lessons, "--with-lessons", "--out", scratch / "preview"]
+    with served(*arguments) as url, browser_window(playwright, scratch / "profile") as window:
+        for lesson in lessons:
+            page, times = window.new_page(), []
+            page.goto(f"{url}{lesson.stem}.html")
+            for number in range(3):
+                Visit(page).ready()
+                notebook = nbformat.read(lesson, as_version=4)
+                notebook.cells[0].source += f"\n\nThis is save {number}."
+                nbformat.write(notebook, lesson)
+                start = time.time()
+                page.get_by_text(f"This is save {number}.").wait_for()
+                times.append(time.time() - start)
+            median, worst = statistics.median(times), max(times)
+            yield f"| save to page, {lesson.name} | {median:.1f} s, at worst {worst:.1f} | | |"
+            page.close()
+
+
 def report(ours, lite, page_bytes, controls):
     (readable, live), (_, again) = ours
     (lite_readable, lite_live), (_, lite_again) = lite
@@ -311,10 +334,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lessons", type=int, default=3, help="how many lessons' controls to drag")
     parser.add_argument("--seconds", type=float, default=0.6, help="how long to drag each")
+    parser.add_argument("--saves", action="store_true", help="time only the saves under --serve")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         scratch = Path(name)
-        publish([], scratch / "www/site", with_lessons=True)
+        saves = "\n".join(time_saves(playwright, scratch))
+        if options.saves:
+            return print(saves)
+        command.main(["--out", str(scratch / "www/site")])
         build_lite(scratch, scratch / "www/lite")
         host = Host(scratch / "www")
         # Packed beforehand, so that the host does not compete with the browser.
@@ -332,7 +359,7 @@ def main():
             print(f"{name}: {row['fps']:.0f} fps, {wait:.1f} ms")
         page_bytes = len(host.body(host.folder / "site" / lessons[0])[0])
         print(report(ours, lite, page_bytes, controls))
-        print(*time_runs(playwright, host, lessons), sep="\n")
+        print(*time_runs(playwright, host, lessons), saves, sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,19 +1,16 @@
 import json
 import re
 import shutil
-import socket
 import subprocess
-import threading
-import time
 import urllib.request
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from kddtools.site.__main__ import main, serve
 
 from kddlib.__main__ import lessons_folder
-from kddtools.site import SiteError, folder, pages, parts
+from kddtools.site import SiteError, folder, pages, parts, preview
+from kddtools.site.command import main
 from tests.browser.lab import missing
 from tests.site.notebooks import code, text, write
 
@@ -159,8 +156,9 @@ def test_a_file_that_is_no_notebook_gets_a_sentence(tmp_path, content):
 
 
 def test_two_notebooks_cannot_share_a_page(tmp_path):
-    path = write(tmp_path / "index.ipynb", code("a", "1"))
-    assert "Two pages would be called index.html" in refusal(path, "--out", tmp_path / "site")
+    (tmp_path / "old").mkdir()
+    paths = [write(home / "week.ipynb", code("a", "1")) for home in (tmp_path, tmp_path / "old")]
+    assert "Two pages would be called week.html" in refusal(*paths, "--out", tmp_path / "site")
 
 
 def test_without_npm_one_line_says_so(tmp_path, monkeypatch):
@@ -190,20 +188,17 @@ def test_someone_elses_file_is_not_replaced(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_serve_uses_loopback_and_names_a_busy_port(tmp_path, capsys):
+def test_the_preview_uses_loopback_and_names_a_busy_port(tmp_path):
     (tmp_path / "index.html").write_text("hello")
-    threading.Thread(target=serve, args=(tmp_path, 0), daemon=True).start()
-    printed = ""
-    for _ in range(200):
-        if found := re.search(
-            r"http://127.0.0.1:\d+/", printed := printed + capsys.readouterr().out
+    with preview.running(tmp_path, 0) as server:
+        assert server.server_address[0] == "127.0.0.1"
+        with urllib.request.urlopen(f"http://127.0.0.1:{server.server_port}/") as reply:
+            assert reply.read() == b"hello"
+        with (
+            pytest.raises(SiteError, match="--port"),
+            preview.running(tmp_path, server.server_port),
         ):
-            break
-        time.sleep(0.05)
-    with urllib.request.urlopen(found[0]) as reply:
-        assert reply.read() == b"hello"
-    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SiteError, match="--port"):
-        serve(tmp_path, taken.getsockname()[1])
+            pass
 
 
 def test_the_pages_workflow_passes_actionlint(request):

@@ -1,10 +1,15 @@
-// Runs in a folder that build.py has prepared. Reads job.json; writes made.json and python/.
+// Runs in a folder that workshop.py has prepared. Each line of input names a task. The task reads
+// job.json and writes made.json. Python stays loaded between tasks, which makes a rebuild quick.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { build } from "esbuild";
 import { Formulas } from "./formulas.js";
-import { packPython, startPython } from "./python.js";
+import { importedModules, packPython, startPython } from "./python.js";
 import { rehearse } from "./rehearse.js";
 import { typeset } from "./typeset.js";
+
+const FORMS = ["page", "deck"];
+const FINISHED = "\0finished";
 
 async function bundle(entry, format = "esm") {
   const { outputFiles } = await build({
@@ -22,38 +27,59 @@ async function bundle(entry, format = "esm") {
   return outputFiles[0].text;
 }
 
-const pages = JSON.parse(readFileSync("job.json", "utf8"));
-mkdirSync("python");
-try {
-  const pyodide = await startPython();
-  rehearse(pages, pyodide);
-  packPython(pyodide);
-} catch (error) {
-  // Node would print a megabyte of Pyodide's source along with it.
-  console.error(error.message);
-  process.exit(1);
+async function bundleAll() {
+  const made = {};
+  for (const entry of FORMS.flatMap((form) => [`${form}.js`, `${form}.css`])) {
+    // Inside a <script> element, these three characters could hide its end tag.
+    made[entry] = (await bundle(entry)).replaceAll("<!--", "<\\x21--");
+  }
+  made["prose.css"] = await bundle("prose.css");
+  made["worker.js"] = await bundle("worker.js");
+  made["offline.js"] = await bundle("offline.js", "iife");
+  return made;
 }
-const proseStyle = await bundle("prose.css");
-for (const page of pages) {
+
+function setText(page) {
   const formulas = new Formulas();
+  const outputsOf = ({ saved }) =>
+    saved.map(({ html, markdown }) => html ?? typeset(markdown, formulas)).join("");
   for (const cell of page.cells) {
     if (cell.type === "text") cell.html = typeset(cell.source, formulas);
-    if (cell.needs?.length) {
-      const outputs = cell.saved.map(({ html, markdown }) => html ?? typeset(markdown, formulas));
-      cell.html = outputs.join("");
+    if (cell.needs?.length) cell.html = outputsOf(cell);
+    if (cell.type === "text" && cell.saved?.length) {
+      cell.html += `<div class="saved" tabindex="0">${outputsOf(cell)}</div>`;
     }
     cell.lost = formulas.errors.splice(0);
     if (cell.type === "text" && /^```mermaid/m.test(cell.source)) {
       cell.lost.push("Its Mermaid diagram is shown as code.");
     }
   }
-  Object.assign(page, { style: formulas.style + proseStyle, glyphs: formulas.glyphs });
+  return { cells: page.cells, style: formulas.style, glyphs: formulas.glyphs };
 }
-const made = { pages };
-for (const entry of ["page.js", "page.css", "deck.js", "deck.css"]) {
-  // Inside a <script> element, these three characters could hide its end tag.
-  made[entry] = (await bundle(entry)).replaceAll("<!--", "<\\x21--");
+
+const TASKS = {
+  scripts: bundleAll,
+  async pages(pages, pyodide) {
+    await rehearse(pages, pyodide);
+    return pages.map(setText);
+  },
+  imported: (_, pyodide) => importedModules(pyodide),
+  pack(modules, pyodide) {
+    mkdirSync("python", { recursive: true });
+    packPython(pyodide, modules);
+    return null;
+  },
+};
+
+try {
+  const pyodide = await startPython();
+  for await (const task of createInterface({ input: process.stdin })) {
+    const job = JSON.parse(readFileSync("job.json", "utf8"));
+    writeFileSync("made.json", JSON.stringify(await TASKS[task](job, pyodide)));
+    console.log(`\n${FINISHED}`);
+  }
+} catch (error) {
+  // Node would print a megabyte of Pyodide's source along with it.
+  console.error(error.message);
+  process.exit(1);
 }
-writeFileSync("python/worker.js", await bundle("worker.js"));
-made["offline.js"] = await bundle("offline.js", "iife");
-writeFileSync("made.json", JSON.stringify(made));

@@ -11,10 +11,10 @@ shutil.copytree("/build/packages", get_path("purelib"), dirs_exist_ok=True)
 shutil.copytree("/build/data", ".", dirs_exist_ok=True)
 import kddtools.site.runtime.on_demand, kddtools.site.runtime.kernel`;
 const PACK = `
-imported = list(sys.modules)
+import sys
 from kddtools.site.runtime.pack import pack
-pack(next(path for path in sys.path if path.endswith(".zip")), imported, "/build/python")
-shutil.make_archive("/build/python/data", "zip", "/build/data")`;
+stdlib = next(path for path in sys.path if path.endswith(".zip"))
+lambda modules: pack(stdlib, list(modules), "/build/python")`;
 
 export async function startPython() {
   const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
@@ -27,5 +27,7 @@ export async function startPython() {
   return pyodide;
 }
 
-/** The modules that the pages have imported so far are those that a visitor starts with. */
-export const packPython = (pyodide) => pyodide.runPython(PACK);
+export const importedModules = (pyodide) => pyodide.runPython("import sys; sorted(sys.modules)").toJs();
+
+/** Writes python/. A visitor starts with `modules`, and fetches any other when it is imported. */
+export const packPython = (pyodide, modules) => pyodide.runPython(PACK)(modules);
