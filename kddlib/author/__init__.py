@@ -39,6 +39,7 @@ from kddlib.live.axes import Axis
 from kddlib.live.controls import END, Handle, Menu, Slider, Steps, Switch, round_step
 from kddlib.live.errors import Unusable
 from kddlib.live.explorer import Explorer, explorer
+from kddlib.live.glyphs import text_width
 from kddlib.live.labeller import Labeller
 from kddlib.live.marks import Box, Label, Mark
 from kddlib.live.palette import (

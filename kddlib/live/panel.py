@@ -6,14 +6,22 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kddlib.live import placer
 from kddlib.live.axes import Axis, draw_axes
-from kddlib.live.marks import CHARACTER, GAP, Align, Box, Label, Mark, Shape
+from kddlib.live.marks import GAP, Align, Box, Mark, Shape
+from kddlib.live.owners import Area, Corner, Line, Owner, Pair, Point, Spot, pieces_inside
 from kddlib.live.palette import INK, MODEL, NEGATIVE, POINT, POSITIVE
+from kddlib.live.placer import Placer, Row, Tag, Taken
 from kddlib.models.inputs import Array
 
 DASHED, DOTTED = (7.0, 6.0), (0.5, 5.0)
 # Renderers overflow on huge coordinates.
 FURTHEST = 3e4
+CORNERS = {
+    f"{edge} {end}".strip(): (x, y)
+    for y, edge in enumerate(["top", "bottom"])
+    for x, end in [(0, "left"), (0.5, ""), (1, "right")]
+}
 
 
 class Layer(IntEnum):
@@ -46,6 +54,9 @@ class Panel:
         #: Pixels per data unit.
         self.scale = np.array([box.width / x.span, box.height / y.span])
         self._stretch, self._corner = self.scale * (1, -1), (box.left, box.top + box.height)
+        #: The labels that wait for a place, and undrawn shapes that they must not cover.
+        self.tags: list[Tag] = []
+        self.kept_clear: list[Shape] = []
         if x.ticks != () or y.ticks != ():
             layers[Layer.STILL] += draw_axes(box, x, y, title, size)
 
@@ -75,9 +86,7 @@ class Panel:
         """One line from a list of positions, or several from a list of such lists."""
         if not np.size(through):
             return
-        page = self.to_page(through)
-        if page.ndim == 3:
-            page = np.concatenate([page, np.full((len(page), 1, 2), np.nan)], axis=1)
+        page = self._path(through)
         self.layers[layer].append(Shape(_packed(page), colour, width, dashes, fill, self.box))
 
     def area(self, corners: ArrayLike, fill: str, layer: Layer = Layer.SHADE) -> None:
@@ -127,15 +136,107 @@ class Panel:
         align: Align = "center",
         size: float = 15,
         layer: Layer = Layer.MOVING,
+        fixed: bool = False,
     ) -> None:
-        """`text` at `offset` from a position, moved into the panel if need be."""
+        """`text` at `offset` from a position. Unless it is `fixed`, it gives way to marks."""
+        x, y = self._pixel(at)
+        side = {"left": 1, "center": 0, "right": -1}[align]
+        self._ask(Spot((x + offset[0], y - offset[1]), side, fixed), text, colour, size, layer)
+
+    def label(
+        self,
+        at: ArrayLike,
+        text: str,
+        colour: str = INK,
+        size: float = 15,
+        toward: ArrayLike = (1, 0),
+        layer: Layer = Layer.MOVING,
+    ) -> None:
+        """Name a point, on the side `toward` if there is room."""
+        self._ask(Point(self._pixel(self.inside(at)), _down(toward)), text, colour, size, layer)
+
+    def label_line(
+        self,
+        through: ArrayLike,
+        text: str,
+        colour: str = INK,
+        size: float = 15,
+        along: float = 1,
+        toward: ArrayLike | None = None,
+        layer: Layer = Layer.MOVING,
+    ) -> None:
+        """Name a line that shows in the panel, near the share `along` of the part that shows."""
+        if np.size(through) and (pieces := pieces_inside(self._path(through), self.box)):
+            side = _down((0, 1) if toward is None else toward)
+            self._ask(Line(pieces, along, side), text, colour, size, layer)
+
+    def label_area(
+        self,
+        corners: ArrayLike,
+        text: str,
+        colour: str = INK,
+        size: float = 15,
+        toward: ArrayLike = (0, 1),
+        layer: Layer = Layer.MOVING,
+    ) -> None:
+        """Name a convex area from inside, unless it is too small to hold the text."""
+        if np.size(corners):
+            area = Area(self.to_page(corners).tobytes(), _down(toward))
+            self._ask(area, text, colour, size, layer)
+
+    def label_corner(
+        self,
+        corner: str,
+        text: str,
+        colour: str = INK,
+        size: float = 15,
+        layer: Layer = Layer.MOVING,
+    ) -> None:
+        """A reading that belongs to no mark. Those in one corner stand under one another."""
+        if corner not in CORNERS:
+            raise ValueError(f"A corner is one of {', '.join(map(repr, CORNERS))}, not {corner!r}.")
+        owner = Corner(CORNERS[corner])
+        above = [row for tag in self.tags if tag.owner == owner for row in tag.rows]
+        self.tags = [tag for tag in self.tags if tag.owner != owner]
+        self.tags.append(Tag((*above, *_rows(text, colour, size)), owner, layer))
+
+    def place_labels(self, layers: list[list[Mark]], taken: Taken, moving: bool) -> None:
+        """Write the labels, clear of `layers`. If `moving`, they keep the places last `taken`."""
+        if not self.tags:
+            return
+        still, shapes = self._own_shapes(layers[Layer.STILL]), self._own_shapes(layers[-1])
+        of_still_marks = tuple(tag for tag in self.tags if tag.layer != Layer.MOVING)
+        usual = placer.still_places(of_still_marks, still, self.box) if of_still_marks else {}
+        names = placer.names(self.tags)
+        earlier = [
+            taken[name] if moving and name in taken else usual.get(tag)
+            for name, tag in zip(names, self.tags, strict=True)
+        ]
+        chosen = Placer(self.tags, [*still, *shapes, *self.kept_clear], self.box).arrange(earlier)
+        taken.clear()
+        for name, tag, index in zip(names, self.tags, chosen, strict=True):
+            taken[name] = index
+            self.layers[tag.layer] += placer.written(tag, self.box, index)
+
+    def _own_shapes(self, marks: list[Mark]) -> tuple[Shape, ...]:
+        shapes = [mark for mark in marks if isinstance(mark, Shape)]
+        return tuple(shape for shape in shapes if shape.marker or shape.clip == self.box)
+
+    def _ask(self, owner: Owner, text: str, colour: str, size: float, layer: Layer) -> None:
+        tag = Tag(_rows(text, colour, size), owner, layer)
+        if text and len(placer.offer(tag, self.box).order):
+            self.tags.append(tag)
+
+    def _pixel(self, at: ArrayLike) -> Pair:
         x, y = self.to_page(at).tolist()
-        left, top, width, height = self.box
-        length = CHARACTER * size * len(text)
-        before = length * {"left": 0, "center": 0.5, "right": 1}[align]
-        x = min(max(x + offset[0], left + 3 + before), left + width - length + before)
-        y = min(max(y - offset[1], top + size / 2), top + height - size / 2 - 3) + size / 3
-        self.layers[layer].append(Label(x, y, text, colour, size, align, halo=True))
+        return x, y
+
+    def _path(self, through: ArrayLike) -> Array:
+        """One line or several, as pixels, with NaN between the lines."""
+        page = self.to_page(through)
+        if page.ndim == 3:
+            page = np.concatenate([page, np.full((len(page), 1, 2), np.nan)], axis=1)
+        return page.reshape(-1, 2)
 
     def _point_toward(self, far: Array, colour: str, layer: Layer) -> None:
         edge = self.inside(far, inset=2)
@@ -146,6 +247,16 @@ class Panel:
 
 def marker_radius(n: int) -> float:
     return 6 if n <= 20 else 5 if n <= 40 else 4 if n <= 100 else 3.2
+
+
+def _rows(text: str, colour: str, size: float) -> tuple[Row, ...]:
+    return tuple(Row(line, colour, size) for line in text.split("\n"))
+
+
+def _down(direction: ArrayLike) -> Pair:
+    """A direction with y upward, as one with y downward."""
+    x, y = np.asarray(direction, dtype=float).tolist()
+    return x, -y
 
 
 def _arrows(tails: Array, tips: Array, head: float) -> Array:

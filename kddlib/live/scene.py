@@ -1,6 +1,7 @@
 """One picture with its words, as an explorer's function fills it in."""
 
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from kddlib.live.axes import Axis
 from kddlib.live.marks import Box, Mark, Shape
 from kddlib.live.palette import MODEL
 from kddlib.live.panel import Layer, Panel
+from kddlib.live.placer import Taken
 from kddlib.live.points import Chosen, positions
 from kddlib.models.inputs import Array, DataError
 
@@ -31,6 +33,15 @@ class Grip(NamedTuple):
     at: Array
     name: str
     values_at: Callable[[Array], Values]
+
+
+@dataclass
+class LastFrame:
+    """Where each panel's labels stood. `Scene.cached` hands it from one frame to the next."""
+
+    width: int
+    taken: dict[int, Taken] = field(default_factory=dict)
+    was_draft: bool = False
 
 
 class Scene:
@@ -163,7 +174,16 @@ class Scene:
 
     def finish(self) -> None:
         """Do what has to wait until every mark is drawn."""
+        self._place_labels()
         self._complete_description()
+
+    def _place_labels(self) -> None:
+        last, layers = self.cached(LastFrame, self.width), self.layers_with_box()
+        # The picture that completes a draft is the end of a move, so its labels must not jump.
+        moving = self.hurried or self.progress < 1 or last.was_draft
+        for number, panel in enumerate(self.panels):
+            panel.place_labels(layers, last.taken.setdefault(number, {}), moving)
+        last.was_draft = self.draft
 
     def _complete_description(self) -> None:
         """Fall back on the formulas, and start with what is selected."""

@@ -243,13 +243,23 @@ def test_neuron(layers, w):
 
 @pytest.mark.parametrize("width", [358, 900])
 @pytest.mark.parametrize("w", [(1, -0.5, -1.7), (1, 1, -7), (-1, 0.1, 2), (0.05, 1, -3)])
-def test_the_boundarys_label_is_on_the_positive_side_and_covers_no_point(w, width):
-    explorer = explore.score(w1=w[0], w2=w[1], b=w[2])
-    (plot,) = panels(explorer, width)
-    centre, half = plot.texts()["ŷ = 1"], plot.pixel * (22, 8)
-    corners = centre + half * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
-    assert (corners @ w[:2] + w[2] > 0).all()
-    assert not (np.abs(explorer.data.X - centre) < half).all(axis=1).any()
+def test_each_side_is_named_by_its_class(w, width):
+    (plot,) = panels(explore.score(w1=w[0], w2=w[1], b=w[2]), width)
+    assert score(np.array(w), plot.texts(POSITIVE)["predict “buys”"]) > 0
+    for at in plot.texts(NEGATIVE).values():
+        assert score(np.array(w), at) < 0
+
+
+def test_the_plain_score_has_only_the_points_the_line_and_its_sides():
+    explorer = explore.score(plain=True)
+    (plot,), frame = panels(explorer), explorer.frame()
+    assert not len(plot.arrows()) and not frame.formulas and frame.boxed is None
+    assert set(plot.texts()) == {"predict “buys”", "predict “does not buy”"}
+    assert frame.notes == [
+        "The line puts 5 of the 12 customers on the wrong side. They are circled."
+    ]
+    assert len(plot.markers("ring")) == 5
+    assert "all 12 customers on the right side" in explorer.set(w2=1, b=-7).frame().summary()
 
 
 def covers(plot, text, line):

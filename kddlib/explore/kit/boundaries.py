@@ -4,10 +4,12 @@ import numpy as np
 
 from kddlib.author import (
     MODEL,
+    NEGATIVE,
     POSITIVE,
     Array,
     Axis,
     Box,
+    Dataset,
     Panel,
     Scene,
     StudentFunction,
@@ -15,21 +17,16 @@ from kddlib.author import (
 )
 from kddlib.explore.kit.contours import grid_over, level_lines, region_above
 from kddlib.explore.kit.features import columns
-from kddlib.models.perceptron import scores
 
-POSITIVE_SIDE = tint(POSITIVE, 0.1)
-NO_POINTS = np.empty((0, 2))
+POSITIVE_SIDE, NEGATIVE_SIDE = tint(POSITIVE, 0.1), tint(NEGATIVE, 0.07)
 NO_BOUNDARY = "With w = 0 every tuple has the same score, so there is no boundary."
 
 
 class Boundaries:
     """Draws boundaries into a panel: straight ones, or curves if the weights are for features."""
 
-    def __init__(
-        self, panel: Panel, curved: tuple[Array, Array] | None = None, points: Array = NO_POINTS
-    ) -> None:
-        """Labels keep clear of `points`."""
-        self.panel, self.curved, self.points = panel, curved, points
+    def __init__(self, panel: Panel, curved: tuple[Array, Array] | None = None) -> None:
+        self.panel, self.curved = panel, curved
 
     @classmethod
     def of_points(
@@ -38,7 +35,7 @@ class Boundaries:
         """Invented data has one unit, so it gets one scale on both axes."""
         panel = scene.plane(box or scene.boxes(1, height=360)[0], equal=scene.data.invented)
         curved = scene.cached(_feature_grid, features, panel.x, panel.y) if features else None
-        return cls(panel, curved, scene.data.X)
+        return cls(panel, curved)
 
     def shade(self, w: Array, fill: str = POSITIVE_SIDE, level: float = 0) -> None:
         """Fill the side where the score is above `level`."""
@@ -46,6 +43,18 @@ class Boundaries:
             self.panel.area(region_above(*self._heights(w), level), fill)
         else:
             self.panel.area(self.cut(w, level)[0], fill)
+
+    def name_sides(self, w: Array, data: Dataset, level: float = 0) -> None:
+        """Tint the side that `shade` leaves white, and write each side's prediction on it."""
+        if w[:-1].any() or w[-1] != level:
+            self.shade(-w, NEGATIVE_SIDE, -level)
+        if self.curved:
+            return
+        names, size = class_names(data), 15 if self.panel.box.width < 400 else 17
+        for sign, name, colour in zip((-1, 1), names, (NEGATIVE, POSITIVE), strict=True):
+            corners = self.cut(sign * w, sign * level)[0]
+            toward = sign * w[:2] / self.panel.scale
+            self.panel.label_area(corners, f"predict “{name}”", colour, size, toward)
 
     def boundary(
         self,
@@ -55,13 +64,8 @@ class Boundaries:
         label: str = "",
         level: float = 0,
         end: int = 1,
-        other: Array | None = None,
     ) -> None:
-        """Where the score equals `level`, labelled near its upper (1) or lower (−1) end.
-
-        The label is on the positive side. Given `other` weights, it takes either side, and keeps
-        off their boundary.
-        """
+        """Where the score equals `level`, labelled near its upper (1) or lower (−1) end."""
         panel = self.panel
         if self.curved:
             # Each short line would start its own dash, so a curve is made thin instead.
@@ -69,21 +73,11 @@ class Boundaries:
         elif ends := self.cut(w, level)[1]:
             panel.line(ends, colour, 2 if dashes else 2.5, dashes)
             if label:
-                near, far = sorted(ends, key=lambda at: -end * at[1])
-                along = np.linspace(near, far, 40)
-                panel.text(self._place(label, along, self.uphill(w), other), label, colour)
-
-    def _place(self, label: str, along: Array, side: Array, other: Array | None) -> Array:
-        """The first free position. A label that was pushed into the panel would cover its line."""
-        panel, half = self.panel, np.array([4.7 * len(label) + 4, 11])
-        offset = side * (np.abs(side) @ half) / panel.scale
-        places, misleads = along + offset, np.zeros(1)
-        if other is not None:
-            places = np.hstack([places, along - offset]).reshape(-1, 2)
-            misleads = np.abs(scores(places, other)) < np.abs(other[:2]) @ (half / panel.scale)
-        fits = (panel.inside(places, inset=half) == places).all(axis=1)
-        covers = (np.abs(places[:, None] - self.points) < (half + 4) / panel.scale).all(axis=2)
-        return np.asarray(places[(4 * fits - 2 * misleads - covers.any(axis=1)).argmax()])
+                # With the positive side always on its right, the line's label keeps its place.
+                if (ends[1] - ends[0]) @ (-w[1], w[0]) < 0:
+                    ends.reverse()
+                along = float(end * (ends[1][1] - ends[0][1]) > 0)
+                panel.label_line(ends, label, colour, along=along, toward=self.uphill(w))
 
     def uphill(self, w: Array) -> Array:
         """One pixel's move at a right angle to the boundary, toward higher scores."""
@@ -109,6 +103,11 @@ class Boundaries:
         assert self.curved
         grid, features = self.curved
         return grid, (features @ w[:-1] + w[-1]).reshape(grid.shape[:2])
+
+
+def class_names(data: Dataset) -> tuple[str, str]:
+    """The negative class, then the positive one."""
+    return data.classes or ("negative", "positive")
 
 
 def _feature_grid(features: StudentFunction, x: Axis, y: Axis) -> tuple[Array, Array]:

@@ -33,7 +33,7 @@ EPOCHS = 300
 )
 def margin(scene: Scene) -> None:
     """The updates that the lecture's rule makes from w = 0, beside (R/γ)²."""
-    plot, rows = Boundaries(scene.plane(equal=True), points=scene.data.X), scene.all_rows
+    plot, rows = Boundaries(scene.plane(equal=True)), scene.all_rows
     scene.need_points()
     X = with_dummy(rows.X)
     if not (widest := widest_margin(X, rows.y)):
@@ -45,8 +45,8 @@ def margin(scene: Scene) -> None:
     plot.shade(direction, PAPER, gamma)
     run = runs.train(scene, None, rows, runs.Plan(1, EPOCHS, runs.STARTS["w = 0"]))
     name = "widest" if scene.narrow else "widest margin"
-    plot.boundary(direction, BEST, DASHED, name, end=-1, other=run.weights(-1))
-    plot.boundary(run.weights(-1), label="perceptron", other=direction)
+    plot.boundary(direction, BEST, DASHED, name, end=-1)
+    plot.boundary(run.weights(-1), label="perceptron")
     fraction = f"{exact(radius, 5)} / {exact(gamma, 5)}"
     scene.formula(f"(R / γ)² = ({fraction})² ≈ {num(bound)} ≥ {len(run):,}")
     if run.fit.status == "converged":

@@ -94,5 +94,5 @@ def _draw_neuron(
 def _draw_node(sheet: Panel, at: Array, value: float, name: str) -> None:
     sheet.markers(at, "dot", tint(POSITIVE, 0.3) if value > 0 else PAPER, 20)
     sheet.markers(at, "ring", MODEL, 20)
-    sheet.text(at, exact(value, 2), size=18)
+    sheet.text(at, exact(value, 2), size=18, fixed=True)
     sheet.text(at, name, offset=(0, 34 if at[1] > 5 else -38))

@@ -12,11 +12,9 @@ from kddlib.author import (
     Array,
     Axis,
     Box,
-    Dataset,
     Function,
     Labeller,
     Layer,
-    Mark,
     Mask,
     Panel,
     Scene,
@@ -121,17 +119,10 @@ def _panel(scene: Scene, box: Box, title: str) -> Panel:
     # From edge to edge, along each axis.
     cross = np.eye(2)[:, None] * np.array([panel.low, panel.high])
     panel.line(cross, GUIDE, 0.7, layer=Layer.STILL)
-    scene.layers[Layer.STILL] += scene.cached(_point_names, scene.data, box, panel.x, panel.y)
+    for row, at in enumerate(scene.data.X if len(scene.data) <= MOST_LABELS else ()):
+        # Away from the origin, no ray runs through the name.
+        panel.label(at, tuple_name(row), toward=at, layer=Layer.STILL)
     return panel
-
-
-def _point_names(data: Dataset, box: Box, x: Axis, y: Axis) -> list[Mark]:
-    """Beside each point, away from the origin, where no ray runs through it."""
-    sheet = Panel([[] for _ in Layer], box, x, y, "", equal=False)
-    labels = Labeller(sheet, data.X)
-    for row, at in enumerate(data.X if len(data) <= MOST_LABELS else ()):
-        labels.put(at, tuple_name(row), toward=at)
-    return sheet.layers[Layer.MOVING]
 
 
 def _draw_w(scene: Scene, panel: Panel, w: Array, size: float, start: Array, step: int) -> Labeller:

@@ -3,8 +3,6 @@
 import numpy as np
 
 from kddlib.author import (
-    NEGATIVE,
-    POSITIVE,
     Array,
     Function,
     Labeller,
@@ -18,12 +16,11 @@ from kddlib.author import (
     num,
     perceptron_report,
     plural,
-    tint,
     two_classes,
     with_dummy,
 )
 from kddlib.explore.kit import mistakes
-from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries
+from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries, class_names
 from kddlib.explore.perceptron.arrows import arrow_scale, draw_normal
 from kddlib.explore.perceptron.words import score_formula
 from kddlib.models.perceptron import scores
@@ -51,8 +48,10 @@ def score(
     With `plain`, there is only a line to move, for a reader who has not met weights yet.
     """
     rows, w = scene.all_rows, np.array([w1, w2, b])
-    plot = Boundaries(scene.plane(equal=True), points=scene.data.X)
+    plot = Boundaries(scene.plane(equal=True))
     plot.shade(w)
+    plot.name_sides(w, scene.data)
+    plot.boundary(w)
     X, z = with_dummy(rows.X), scores(rows.X, w)
     y_hat = np.array([float(predict(w, x)) for x in X]) if predict else 1.0 * (z > 0)
     wrong = y_hat != rows.y
@@ -61,7 +60,6 @@ def score(
         _draw_plainly(scene, plot, w, wrong)
         return
 
-    plot.boundary(w, label="ŷ = 1")
     scene.note(_draw_w(scene, plot, w))
     row = scene.box_a_point()
     because = "so" if y_hat[row] == (z[row] > 0) else "but your function gives"
@@ -78,13 +76,7 @@ def score(
 def _draw_plainly(scene: Scene, plot: Boundaries, w: Array, wrong: Mask) -> None:
     """The line and its two sides, in words that need no knowledge."""
     scene.control_labels = PLAIN_LABELS
-    plot.shade(-w, tint(NEGATIVE, 0.07))
-    plot.boundary(w)
-    negative, positive = scene.data.classes or ("negative", "positive")
-    for side, name, colour in [(w, positive, POSITIVE), (-w, negative, NEGATIVE)]:
-        if corners := plot.cut(side)[0]:
-            deepest = max(corners, key=side[:2].dot)
-            Labeller(plot.panel, scene.data.X).put(deepest, f"predict “{name}”", colour, 17)
+    negative, positive = class_names(scene.data)
     scene.need_points()
     noun = "customer" if scene.data.name == "Customers" else "point"
     everyone, count = plural(len(wrong), noun), int(wrong.sum())

@@ -75,7 +75,7 @@ def training(
         scene.formula(f"update {step}:  {runs.update_formula(before, after, run.X[row], eta)}")
     else:
         if len(run):
-            plot.boundary(run.weights(1), FAINT, DASHED, "next", other=w)
+            plot.boundary(run.weights(1), FAINT, DASHED, "next")
         scene.formula(f"start:  w = {vector(run.history[0])}")
     plot.boundary(w)
     if start == "w = 0" and len(run):
@@ -88,7 +88,7 @@ def training(
     scene.note(f"Wrong now: {mistakes.count_wrong(wrong)}{unseen}{units}{verdict}")
     if keep_best:
         best = int(scene.cached(_wrong_counts, run)[: step + 1].argmin())
-        plot.boundary(run.weights(best), BEST, label="best so far", other=w)
+        plot.boundary(run.weights(best), BEST, label="best so far")
         scene.note(f"Best so far: {run.wrong(rows, best).sum():,} wrong, at update {best}.")
     if not w[:-1].any():
         scene.note(NO_BOUNDARY)
