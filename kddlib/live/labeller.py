@@ -17,7 +17,9 @@ class Labeller:
         panel.kept_clear.append(Shape(at.tobytes(), INK, marker=("dot", 4)))
 
     def avoid_line(self, start: ArrayLike, end: ArrayLike) -> Self:
-        self._panel.kept_clear.append(Shape(self._panel.to_page([start, end]).tobytes(), INK))
+        self._panel.kept_clear.append(
+            Shape(self._panel.to_page(np.array([start, end])).tobytes(), INK)
+        )
         return self
 
     def put(

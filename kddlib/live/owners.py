@@ -4,6 +4,7 @@ Everything here is in pixels, with y downward. An owner offers the same number o
 same order, wherever it is. So a label can keep its place while its owner moves.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -148,4 +149,4 @@ def _grid(half: Array, box: Box) -> Array:
 
 
 def _unit(direction: Pair) -> Array:
-    return np.array(direction) / (np.hypot(*direction) or 1)
+    return np.array(direction) / (math.hypot(*direction) or 1)

@@ -69,7 +69,7 @@ def names(tags: Sequence[Tag]) -> list[Hashable]:
     seen: Counter[Hashable] = Counter()
     found: list[Hashable] = []
     for tag in tags:
-        kind = type(tag.owner), tag.rows[0].colour, tag.rows[0].size, tag.layer
+        kind = type(tag.owner).__name__, tag.rows[0].colour, tag.rows[0].size, tag.layer
         seen[kind] += 1
         found.append((kind, seen[kind]))
     return found

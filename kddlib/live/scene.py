@@ -172,13 +172,17 @@ class Scene:
         box = Shape(np.round(boxed, 1).tobytes(), MODEL, 1.5, marker=("square", 11))
         return [*self.layers[:-1], [*self.layers[-1], box]] if boxed else self.layers
 
+    def kept_layers(self) -> list[list[Mark]]:
+        """The layers of a saved picture. It has a box only if its formula speaks of the box."""
+        return self.layers_with_box() if self.speaks_of_box else self.layers
+
     def finish(self) -> None:
         """Do what has to wait until every mark is drawn."""
         self._place_labels()
         self._complete_description()
 
     def _place_labels(self) -> None:
-        last, layers = self.cached(LastFrame, self.width), self.layers_with_box()
+        last, layers = self.cached(LastFrame, self.width), self.kept_layers()
         # The picture that completes a draft is the end of a move, so its labels must not jump.
         moving = self.hurried or self.progress < 1 or last.was_draft
         for number, panel in enumerate(self.panels):

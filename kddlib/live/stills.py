@@ -29,9 +29,7 @@ def export(scene: Scene, kind: str, dpi: int, caption: Sequence[str] = ()) -> by
     columns = int((scene.width - 20) / CHARACTER / CAPTION_SIZE)
     lines = [line for text in caption for line in textwrap.wrap(text, columns)]
     height = scene.height + CAPTION_LINE * len(lines) + 8 * bool(lines)
-    # A box stays only where the formula speaks of the boxed point.
-    layers = scene.layers_with_box() if scene.speaks_of_box else scene.layers
-    marks: list[Mark] = [mark for layer in layers for mark in layer]
+    marks: list[Mark] = [mark for layer in scene.kept_layers() for mark in layer]
     for row, line in enumerate(lines, 1):
         y = scene.height + CAPTION_LINE * row - 4
         marks.append(Label(10, y, line, size=CAPTION_SIZE, align="left"))
