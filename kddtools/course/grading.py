@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from kddtools.course.master import Master
 from kddtools.course.record import Notice, Record
 from kddtools.course.release import require, with_time_limit
 from kddtools.course.running.assess import assess
+from kddtools.course.running.probe import why_not_confined
 from kddtools.course.submissions import find_work, record_of
 
 # A container may be allowed fewer cores than its machine has.
@@ -26,19 +28,26 @@ CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_coun
 INSTALLED = Path(kddlib.__path__[0]).parent
 #: A change to one of these files may change a mark, so everyone is then graded again.
 MARKING_CODE = [
-    "kddlib/homework/*.py",
+    "kddlib/__init__.py",
+    "kddlib/homework/**/*.py",
+    # An answer or an instructor's question may fit a model, or read a table.
     "kddlib/models/*.py",
     "kddlib/data/**/*.py",
+    "kddlib/data/sets/*.csv",
     "kddtools/course/running/*.py",
+    "kddtools/course/files.py",
     "kddtools/course/master.py",
     "kddtools/course/notebook.py",
+    "kddtools/course/record.py",
 ]
+#: These serve the lessons, or only advise a student.
+NOT_MARKING = ["homework/drill.py", "homework/lessons.py", "homework/advice.py", "homework/view/*"]
 
 
 def grade(course: Path, limit: int | None, **delivery: Any) -> str:
     """Grade what is in submitted/, after filing any download there. Gives the report."""
     masters = with_time_limit(course, limit)
-    _check_the_system()
+    require("nbgrader", *(["landlockpy", "seccompy"] if sys.platform == "linux" else []))
     uploading = download.take_in(course, masters, **delivery)
     found, lines = find_work(course, masters)
     work = {name: [one for _, one in sorted(found[name].items()) if one.paths] for name in masters}
@@ -49,6 +58,8 @@ def grade(course: Path, limit: int | None, **delivery: Any) -> str:
         master, roster, unmatched = uploading
         upload.name_students(roster, [one for each in found.values() for one in each.values()])
     for name, records in work.items():
+        # A folder from before 0.4.0 does not say what was uploaded, so its marks are taken as sent.
+        upload.note_as_sent(masters[name], only_at_first=True)
         with closing((book := Gradebook(masters[name])).db):
             section = [*_grade_homework(book, records, masters)] if records else []
             for student in {*book.students()} - {record.student for record in records}:
@@ -59,24 +70,16 @@ def grade(course: Path, limit: int | None, **delivery: Any) -> str:
     reports.write_totals(course, everyone)
     lines += ["", "Wrote report.txt, feedback/, marks/ and grades.csv."]
     if uploading:
+        others = [masters[name] for name in work if work[name] and name != master.name]
+        lines += [line for other in others for line in upload.unsent(other)]
         lines += ["", *upload.send_out(master, roster, unmatched, work[master.name])]
     write(course / "report.txt", (report := _as_text(lines)) + "\n")
     return report
 
 
-def _check_the_system() -> None:
-    require("nbgrader", "ruff")
-    if sys.platform == "linux":
-        require("landlockpy", "seccompy")
-        from kddtools.course.running import confine
-
-        if confine.IS_POSSIBLE:
-            return
-    print(
-        "This system cannot confine submitted code, which takes Linux with Landlock: it runs "
-        "with your permissions, and can read and change the course folder.",
-        file=sys.stderr,
-    )
+def marking_files() -> list[Path]:
+    files = [file for pattern in MARKING_CODE for file in sorted(INSTALLED.glob(pattern))]
+    return [file for file in files if not any(map(file.match, NOT_MARKING))]
 
 
 def _grade_homework(
@@ -85,7 +88,7 @@ def _grade_homework(
     """Bring `records` up to date, write their files, and yield the report's lines."""
     master, given = book.master, book.describe_master()
     book.enrol(records)
-    sheets = [MarkingSheet(master, q) for q in master.questions if not q.cell.is_test]
+    sheets = [MarkingSheet(master, q) for q in master.questions]
     # Marks typed into a sheet are for the answers as they were, so they go in first.
     for sheet in sheets:
         yield from sheet.read(records)
@@ -93,13 +96,21 @@ def _grade_homework(
     for record in records:
         book.write(record)
     book.db.commit()
-    code = [file for pattern in MARKING_CODE for file in sorted(INSTALLED.glob(pattern))]
-    grader = digest(master.digest, sys.version, [file.read_bytes() for file in code])
+    versions = sys.version, version("numpy"), version("ipython")
+    grader = digest(master.digest, versions, [file.read_bytes() for file in marking_files()])
     changed = [record for record in records if not record.is_current(grader)]
     before = {record.student: carrying.marked_on(record, given) for record in changed}
-    _show_progress(master.name, 0, len(changed))
-    with ThreadPoolExecutor(min(CORES, 8)) as pool:
-        for at, runs in enumerate(pool.map(lambda one: assess(one, given, masters), changed)):
+    workers = min(CORES, 8)
+    with ThreadPoolExecutor(workers) as pool:
+        # Every worker tries, so that they start their launchers side by side.
+        reasons = pool.map(why_not_confined, [master.course] * min(workers, len(changed)))
+        if warning := max(reasons, default=""):
+            print(warning, file=sys.stderr)
+            yield warning
+        kept_from = None if warning else master.course
+        _show_progress(master.name, 0, len(changed))
+        graded = pool.map(lambda one: assess(one, given, masters, kept_from), changed)
+        for at, runs in enumerate(graded):
             record = changed[at]
             # Someone may have used Formgrader meanwhile.
             book.read(record)

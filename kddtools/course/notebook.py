@@ -18,6 +18,8 @@ class Cell(NamedTuple):
     id: str = ""
     #: The cell's nbgrader metadata.
     role: dict[str, Any] = {}
+    #: What the cell printed when it last ran, as the file has saved it.
+    printed: str = ""
 
     @property
     def name(self) -> str:
@@ -52,7 +54,7 @@ class Cell(NamedTuple):
 
 
 def read_cells(raw: bytes) -> list[Cell]:
-    # nbformat would refuse a whole notebook for a flaw in an output, which grading never reads.
+    # nbformat would refuse a whole notebook for a flaw in an output, which must cost no points.
     if len(raw) > LARGEST_MB * 1e6:
         raise Unreadable(f"the file is larger than {LARGEST_MB} MB")
     try:
@@ -80,6 +82,17 @@ def setting(cells: list[Cell], variable: str) -> str:
 
 def _cell(cell: dict[str, Any]) -> Cell:
     role = (cell.get("metadata") or {}).get("nbgrader")
-    source = "".join(cell["source"]).replace("\r\n", "\n").encode(errors="replace").decode()
     role = role if isinstance(role, dict) else {}
-    return Cell(str(cell["cell_type"]), source, str(cell.get("id", "")), role)
+    source, id = _text(cell["source"]), str(cell.get("id", ""))
+    return Cell(str(cell["cell_type"]), source, id, role, _printed(cell.get("outputs")))
+
+
+def _printed(outputs: Any) -> str:
+    try:
+        return "".join(_text(one["text"]) for one in outputs if one.get("name") == "stdout")
+    except (KeyError, TypeError, AttributeError):
+        return ""
+
+
+def _text(lines: str | list[str]) -> str:
+    return "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode()

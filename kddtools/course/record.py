@@ -34,6 +34,21 @@ class Notice(NamedTuple):
     #: This is for the instructor alone.
     detail: str = ""
 
+    @property
+    def as_sentence(self) -> str:
+        return self.text[:1].upper() + self.text[1:]
+
+
+class Doubt(NamedTuple):
+    """Why a person has to mark an answer that is usually autograded."""
+
+    #: This goes into the student's feedback. The rest is for the instructor alone.
+    reason: str
+    #: What the check said in the student's saved outputs, and in grading.
+    seen: str
+    graded: str
+    detail: str = ""
+
 
 @dataclass
 class Outcome:
@@ -49,12 +64,22 @@ class Outcome:
     most: float = 0
     #: Why it has no score, if not for being wrong.
     cause: Notice | None = None
+    doubt: Doubt | None = None
     #: What a person entered, as the gradebook has it.
     mark: float | None = None
     extra: float | None = None
     comment: str = ""
     #: The last mark that was entered for an answer since replaced.
     earlier: float | None = None
+
+    def __post_init__(self) -> None:
+        # A record's file has them as lists.
+        self.cause = self.cause and Notice(*self.cause)
+        self.doubt = self.doubt and Doubt(*self.doubt)
+
+    @property
+    def cause_in_full(self) -> str:
+        return f"{self.cause.as_sentence} {self.cause.detail}".strip() if self.cause else ""
 
     @property
     def waiting(self) -> bool:
@@ -167,9 +192,13 @@ class Record:
             yield Notice("there are several notebooks, and only one counts.", detail)
         # Each cause is given once, with the questions that it costs.
         costs: dict[Notice, list[str]] = {Notice(*notice): [] for notice in self.notices}
+        doubts: dict[Notice, list[str]] = {}
         for outcome in self.outcomes.values():
-            if outcome.cause and not outcome.points:
-                costs.setdefault(Notice(*outcome.cause), []).append(outcome.title)
+            if outcome.doubt and outcome.waiting:
+                notice = Notice(outcome.doubt.reason, outcome.cause_in_full)
+                doubts.setdefault(notice, []).append(outcome.title)
+            elif outcome.cause and not outcome.points:
+                costs.setdefault(outcome.cause, []).append(outcome.title)
             if outcome.earlier is not None and outcome.mark is None:
                 detail = f"Your {outcome.earlier:g} was for the earlier answer. Mark it again."
                 costs[Notice(f"{outcome.title} has changed since it was marked.", detail)] = []
@@ -177,5 +206,7 @@ class Record:
                 yield Notice("", f"your mark for {outcome.title} is above its points.")
         for (text, detail), titles in costs.items():
             yield Notice(f"no points for {', '.join(titles)}: {text}" if titles else text, detail)
+        for (text, detail), titles in doubts.items():
+            yield Notice(f"in doubt for {', '.join(titles)}: {text}", detail)
         if self.penalty:
             yield Notice(f"{self.penalty:g} points are taken off for lateness.")

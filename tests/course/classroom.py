@@ -6,7 +6,7 @@ import json
 import re
 import shutil
 import zipfile
-from contextlib import chdir, redirect_stdout
+from contextlib import chdir, redirect_stdout, suppress
 from pathlib import Path
 
 from kddtools.course.commands import main
@@ -63,6 +63,18 @@ class Notebook:
             cell.update(metadata={})
             for key in keys:
                 del cell[key]
+        return self
+
+    def run(self):
+        """Run all, and save what the cells print. Pictures are left out, as they are slow."""
+        names = {}
+        for cell in self.cells:
+            source = "".join(cell["source"])
+            if cell["cell_type"] == "code" and "hw.ready" not in source:
+                with redirect_stdout(io.StringIO()) as printed, suppress(Exception):
+                    exec(source, names)
+                lines = printed.getvalue().splitlines(keepends=True)
+                cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": lines}]
         return self
 
     def __bytes__(self):

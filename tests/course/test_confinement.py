@@ -4,6 +4,7 @@ Every file, server and process that a notebook tries here is one that the test h
 """
 
 import os
+import platform
 import select
 import socket
 import subprocess
@@ -21,10 +22,10 @@ from tests.course.classroom import LINEAR, REPOSITORY, lines_about
 
 if sys.platform != "linux":
     pytest.skip("Only Linux confines.", allow_module_level=True)
-from kddtools.course.running import confine
+import landlockpy
 
 needs_landlock = pytest.mark.skipif(
-    not (confine.IS_POSSIBLE or "CI" in os.environ), reason="This system has no Landlock."
+    not (landlockpy.supported() or "CI" in os.environ), reason="This system has no Landlock."
 )
 HONEST = {
     "plots": "import matplotlib.pyplot as plt\n%matplotlib inline\nplt.title('$x^2$'); plt.show()",
@@ -161,12 +162,48 @@ subprocess.Popen({child!r}, process_group=0)"""
     assert all(select.select([handle], [], [], 20)[0] for handle in running(mark))
 
 
-def test_a_system_that_cannot_confine_says_so_first(course, capsys, monkeypatch):
-    monkeypatch.setattr(confine, "IS_POSSIBLE", False)
-    course.hand_in("s1001", course.blank())
-    course.run("grade")
-    warning, *rest = capsys.readouterr().err.splitlines()
-    assert warning.startswith("This system cannot confine") and "graded 0 of 1" in rest[0]
+@needs_landlock
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="Only x86-64 has the x32 numbers.")
+def test_a_refused_call_is_refused_under_its_x32_number_too(tmp_path):
+    # This is truncate with no path, which can change nothing even where it gets through.
+    call = """import ctypes, errno
+ctypes.CDLL(None, use_errno=True).syscall(76 | 0x40000000, None, 0)
+assert ctypes.get_errno() == errno.EACCES"""
+    assert errors(tmp_path, call) == [""]
+    assert errors(None, call) == ["AssertionError"]
+
+
+@needs_landlock
+def test_packages_that_are_symbolic_links_work_confined(tmp_path):
+    (cached := tmp_path / "cache" / "linked").mkdir(parents=True)
+    (installed := tmp_path / "site-packages" / "linked").mkdir(parents=True)
+    (course := tmp_path / "course").mkdir()
+    (beside := cached.with_name("private.txt")).touch()
+    for module in (cached / "__init__.py", cached.with_name("single.py")):
+        module.touch()
+        (installed.parent / module.relative_to(cached.parent)).symlink_to(module)
+    program = f"""from tests.course.test_confinement import Path, errors
+print(errors(Path({str(course)!r}), "import linked, single", {f"open({str(beside)!r})"!r}))"""
+    path = os.pathsep.join([str(installed.parent), str(REPOSITORY)])
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | {"PYTHONPATH": path}, text=True
+    )
+    assert printed == "['', 'PermissionError']\n"
+
+
+def test_a_container_that_forbids_landlock_is_graded_and_told_why_first(course):
+    course.hand_in("s1001", course.solved("s1001"))
+    in_container = """import errno, seccompy
+from kddtools.course.commands import main
+calls = seccompy.Filter(); calls.errno("landlock_create_ruleset", errno.EPERM); calls.load()
+main(["grade"])"""
+    done = subprocess.run(
+        [sys.executable, "-c", in_container], cwd=course.path, capture_output=True, text=True
+    )
+    warning, progress, *_ = done.stderr.splitlines()
+    assert warning.startswith("This system cannot confine") and "graded 0 of 1" in progress
+    assert "Operation not permitted" in warning and "A container must allow" in warning
+    assert warning in done.stdout and course.scores() == {"s1001": 17}
 
 
 @needs_landlock

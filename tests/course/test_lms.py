@@ -123,6 +123,32 @@ def test_from_moodle_and_back(course):
     }
 
 
+def test_each_worksheet_stays_with_its_homework_and_late_marks_are_not_forgotten(course):
+    for name, number in [(LINEAR, 7), (LECTURE, 31)]:
+        course.save_table(f"{name}.csv", [MOODLE_HEADER, moodle_row(number, "Student One", "s1")])
+        work = course.solved("s1", name).write("Size.")
+        course.save_zip(
+            f"{name}.zip", {f"Student One_{number}_assignsubmission_file/a.ipynb": work}
+        )
+    course.run("grade", f"{LINEAR}.zip", "--roster", f"{LINEAR}.csv")
+    with pytest.raises(SystemExit, match=f"for another assignment than {LINEAR}"):
+        course.run("grade", "--roster", f"{LECTURE}.csv")
+    assert "no upload" not in course.run("grade", f"{LECTURE}.zip", "--roster", f"{LECTURE}.csv")
+
+    course.mark("s1", 0)
+    command = f'grade --homework "{LINEAR}" --roster FILE'
+    assert command in course.run("grade") and command in course.run("grade")
+    with pytest.raises(SystemExit, match=f"give --homework {LECTURE}"):
+        course.run("grade", "--homework", LINEAR, "--roster", f"{LECTURE}.csv")
+    course.run("grade", "--homework", LINEAR, "--roster", f"{LINEAR}.csv")
+    assert [(row[0], row[5]) for row in course.table("upload/grades.csv")[1:]] == [
+        ("Participant 7", "17")
+    ]
+    assert "no upload" not in course.run(
+        "grade", "--homework", LECTURE, "--roster", f"{LECTURE}.csv"
+    )
+
+
 def test_a_blind_german_worksheet(course):
     header = ["ID", "Status", "Bewertung", "Bestwertung", "Zuletzt geändert (Bewertung)"]
     rows = [[f"Teilnehmer/in{number}", "Abgegeben", "", "10,00", "-"] for number in (7, 8)]

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import sqlite3
-import sys
 from contextlib import closing
 
 import nbformat
@@ -169,7 +168,8 @@ def test_nbgrader_reads_the_same_marks(graded):
 
 
 def test_the_report_shows_what_the_class_met_most(graded):
-    assert re.search(r"among 35 students:\n +28  4 explanation\n +15  1c loss\n", graded.report)
+    assert re.search(r"missed most, among 35 students:\n +10  1c loss\n", graded.report)
+    assert re.search(r"blank most, among 35 students:\n +25  4 explanation\n +2  1c", graded.report)
     assert "    1  2b descend: The update seems to be flipped." in graded.report
     header, *rows = graded.table(f"marks/{LINEAR}.csv")
     assert header[5] == "2b descend (4)"
@@ -318,35 +318,6 @@ def test_what_a_test_ends_with_decides_its_points(course):
     assert {ending: float(marks[f"t{at} (2)"]) for at, ending in enumerate(ENDINGS)} == ENDINGS
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 14), reason="This Python is as new as the site's.")
-def test_an_answer_for_a_newer_python_is_listed_and_waits(course):
-    define = "def ridge_gradient(w, X, y, penalty):"
-    newer = {
-        "syntax": f"try: pass\nexcept OSError, KeyError: pass\n%time x = 1\n{define}",
-        "argument": "def ridge_gradient(w: np.array[float], X, y, penalty):",
-        "result": "def ridge_gradient(w, X, y, penalty) -> Vector:",
-    }
-    default = "def ridge_gradient(w: list, X, y, penalty: float = LAMBDA):"
-    for student, line in (newer | {"default": default, "typo": define[:-1]}).items():
-        course.hand_in(student, course.solved(student).edit("ridge_gradient", define, line))
-    report = course.run("grade")
-    for student in newer:
-        [line] = lines_about(student, report)
-        assert re.search(
-            r"answer to 2a .* grader's Python 3.1\d does not .* with Python 3.14", line
-        )
-        assert "13 of 20 so far" in course.feedback(student)
-    for student, kind in [("default", "NameError"), ("typo", "SyntaxError")]:
-        assert f"ended in an error ({kind})" in course.feedback(student)
-        assert "13 of 20<" in course.feedback(student)
-
-    with Gradebook(f"sqlite:///{course.path / 'gradebook.db'}") as book:
-        book.find_grade("ridge_gradient_test", LINEAR, LINEAR, "syntax").manual_score = 4
-        book.db.commit()
-    assert not lines_about("syntax", course.run("grade"))
-    assert "17 of 20<" in course.feedback("syntax")
-
-
 def test_a_gradebook_of_another_nbgrader_is_left_alone(course):
     with closing(sqlite3.connect(path := course.path / "gradebook.db")) as book, book:
         book.execute("UPDATE alembic_version SET version_num = 'later'")
@@ -448,33 +419,3 @@ def test_feedback_holds_marks_mistakes_and_comments_and_nothing_from_the_noteboo
     assert not re.search(rf"{leak}|hw\.grade|np\.|Rubric|13,900", page, re.IGNORECASE)
     record = json.loads((course.path / "records" / LINEAR / "students" / "s1001.json").read_bytes())
     assert leak in str(record["outcomes"]["loss_test"]["cause"])
-
-
-def test_an_own_question_is_graded_as_the_master_now_has_it(tmp_path):
-    course, sheet = Course(tmp_path), "week-5"
-    course.run("new", sheet)
-    master = course.master(sheet)
-    [cell] = [
-        cell
-        for cell in master.cells
-        if "hw.add(" in "".join(cell["source"]) and cell["cell_type"] == "code"
-    ]
-    declare = """from kddlib.homework import Ask, question
-@question
-def twice(draw):
-    return Ask("Twice 2?", answer={}, mistakes={{"That is a sum of three.": {}}})
-hw.add(twice, points=2)""".format
-    cell["source"] = declare(6, 4)
-    course.save_master(master, sheet)
-    course.run("release", "--term", "spring")
-    copy = course.blank(sheet)
-    [sealed] = [one for one in copy.cells if "hw.unseal" in "".join(one["source"])]
-    [answer] = [one["id"] for one in copy.cells if "".join(one["source"]).startswith("twice =")]
-    # The old question runs again after the master's, from a copy that has lost its metadata.
-    copy.add(answer, "".join(sealed["source"]))
-    for student, value in [("right", 4), ("wrong", 6)]:
-        course.hand_in(student, copy.set(**{answer: f"twice = {value}"}), sheet)
-    course.save_master(course.master(sheet).set(**{cell["id"]: declare(4, 6)}), sheet)
-    course.run("grade")
-    assert course.scores(sheet) == {"right": 2, "wrong": 0}
-    assert "That is a sum of three." in course.feedback("wrong", sheet)

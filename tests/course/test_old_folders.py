@@ -15,6 +15,23 @@ def unpacked(release, folder):
     return Course(folder)
 
 
+def test_a_course_folder_from_0_3_0_keeps_its_marks(tmp_path):
+    # The sheet has a new mark for s1002. s1003 waited, for syntax that needs Python 3.14.
+    course = unpacked("0.3.0", tmp_path)
+    before = course.scores(), course.scores("week-5")
+    assert before == ({"s1001": 20, "s1002": 13, "s1003": 13}, {"s1001": 6, "s1002": 3})
+    report = course.run("grade")
+    assert course.scores("week-5") == before[1]
+    assert "Clear." in course.feedback("s1001")
+    if sys.version_info < (3, 14):
+        assert course.scores() == before[0] | {"s1002": 14.5}
+        assert course.uploaded() == ["20", "14.5"]
+        assert "grading again" not in report and "no upload" not in report
+        assert lines_about("s1003", report)[0].startswith("in doubt for 2a ridge_gradient")
+    assert "hw._ask(" in course.master("week-5").source("clip")
+    assert "clip: a function" in course.run("key", "s1001", "week-5")
+
+
 def test_a_course_folder_from_0_2_0_keeps_its_marks(tmp_path):
     # 1029 has a mark from Formgrader, and one put aside. The sheet has a new mark for s1003.
     course = unpacked("0.2.0", tmp_path)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from kddlib.homework.problem import canonical
 from kddtools.course import CourseError
 from kddtools.course.files import digest, is_hidden, read_json, write, write_json
+from kddtools.course.lms.moodle import FILE, Moodle
 from kddtools.course.lms.roster import Roster, read_roster
 from kddtools.course.lms.student import Student
 from kddtools.course.master import Master, homeworks_of
@@ -50,6 +51,7 @@ def take_in(
     """
     kept, choices = course / "records/roster.csv", course / "records/roster.json"
     last = read_json(choices, {"homework": None, "columns": {}})
+    is_alone = roster and not archive
     if not roster:
         if archive or homework or column:
             raise CourseError("Add --roster with Canvas's gradebook or Moodle's grading worksheet.")
@@ -63,6 +65,8 @@ def take_in(
     if not (master := masters.get(name)):
         raise CourseError(f"Say which homework this is, with --homework: {', '.join(masters)}.")
     listed = read_roster(roster, master, column, last["columns"])
+    if is_alone and isinstance(listed, Moodle):
+        _refuse_another_worksheet(listed, name, records)
     unmatched = last["unmatched"] if last["homework"] == name else []
     if archive:
         unmatched = _file_away(entries, master, listed, records[name])
@@ -73,6 +77,21 @@ def take_in(
         choices, {"homework": name, "columns": columns | {name: title}, "unmatched": unmatched}
     )
     return master, listed, unmatched
+
+
+def _refuse_another_worksheet(sheet: Moodle, name: str, records: dict[str, Records]) -> None:
+    """Moodle numbers the participants anew for each assignment, in its files' names too."""
+    fits = {}
+    for homework, theirs in records.items():
+        if files := [one.file for one in theirs.values() if FILE.search(one.file)]:
+            fits[homework] = 2 * sum(bool(sheet.sender(file)) for file in files) >= len(files)
+    others = [homework for homework in fits if fits[homework]]
+    if not fits.get(name, not others):
+        advice = f"For {others[0]}, give --homework {others[0]}." if others else ""
+        raise CourseError(
+            f"This worksheet is for another assignment than {name}, as its participants' numbers "
+            f"show. Download the worksheet of {name}, or give this one with its zip file. {advice}"
+        )
 
 
 def _unpack(path: Path, masters: dict[str, Master]) -> list[Entry]:

@@ -4,9 +4,10 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
 from kddlib.homework.problem import canonical
-from kddtools.course.files import number, write, write_table
+from kddtools.course.files import number, read_table, write, write_table
 from kddtools.course.lms.roster import Roster
 from kddtools.course.marks.feedback import feedback
 from kddtools.course.master import Master
@@ -18,6 +19,36 @@ def name_students(roster: Roster, records: list[Record]) -> None:
     names = {id: one.called(id) for one in roster.students for id in one.ids}
     for record in records:
         record.name = names.get(canonical(record.student), record.student)
+
+
+def note_as_sent(master: Master, only_at_first: bool = False) -> None:
+    """Keep the table of marks as it now is, to tell later which marks have reached no upload."""
+    marks, sent = _tables(master)
+    if not (only_at_first and sent.exists()):
+        write(sent, marks.read_bytes() if marks.exists() else b"")
+
+
+def unsent(master: Master) -> Iterator[str]:
+    """A line on a homework that upload/ is not for, if marks have changed since its own upload."""
+    now, sent = map(_finished, _tables(master))
+    if count := len(now.items() - sent.items()):
+        yield (
+            f"{master.name}: the new marks of {count} are in no upload. Download its roster again, "
+            f'and run: python -m kddlib.homework grade --homework "{master.name}" --roster FILE'
+        )
+
+
+def _tables(master: Master) -> tuple[Path, Path]:
+    return master.course / "marks" / f"{master.name}.csv", master.records / "uploaded.csv"
+
+
+def _finished(path: Path) -> dict[str, str]:
+    """The total of each student in a table of marks who waits for none."""
+    table = read_table(path, lambda cells: cells[:1] == ["student"]) if path.exists() else []
+    if not table:
+        return {}
+    total = max(at for at, heading in enumerate(table[0]) if heading.startswith("total ("))
+    return {row[0]: row[total] for row in table[1:] if all(row[:total])}
 
 
 def send_out(
@@ -58,6 +89,7 @@ def send_out(
                 archive.writestr(name, feedback(record, name))
     write(master.course / "upload/feedback.zip", packed.getvalue())
     write_table(master.course / "upload/grades.csv", roster.upload(marks))
+    note_as_sent(master)
 
     listed["left out of the upload, not in the roster"] = [one.name for one in by_id.values()]
     if typed:

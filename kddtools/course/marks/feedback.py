@@ -20,7 +20,7 @@ TEMPLATES = Environment(
 
 def feedback(record: Record, file: str) -> str:
     """The feedback in a form that opens under the name `file`."""
-    notices = [text[0].upper() + text[1:] for text, _ in record.all_notices() if text]
+    notices = [notice.as_sentence for notice in record.all_notices() if notice.text]
     kind = file.casefold().rpartition(".")[2]
     text = TEMPLATES.get_template("feedback.html" if kind == "html" else "feedback.txt").render(
         record=record, notes=[*notices, *record.remarks]

@@ -1,4 +1,4 @@
-"""The marking sheets: one for each written question, with a row for each student's answer."""
+"""The marking sheets: one for each question that is written or in doubt, with a row per answer."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,13 @@ from kddlib.homework.problem import canonical
 from kddtools.course import CourseError
 from kddtools.course.files import FORMULA, as_text, digest, number, read_table, write_table
 from kddtools.course.master import Master, Question
-from kddtools.course.record import Record
+from kddtools.course.record import Notice, Outcome, Record
 
 COLUMNS = ["student", "answer", "mark", "comment", "earlier mark", "code"]
+#: The sheet of an autograded question has these as well, after the answer.
+EVIDENCE = ["student's check", "check in grading", "cause"]
 NEEDED = ["student", "mark", "comment", "code"]
+IN_DOUBT = "Each of these answers is in doubt. Read its cause, and enter the points that it earns."
 #: A row's cells by their headings. Those in the marker's own columns go by their places.
 Row = dict[str | int, str]
 
@@ -27,16 +30,17 @@ class MarkingSheet:
         self._place = f"marking/{master.name}/{question.name}.csv"
         self._path = master.course / self._place
         self._as_read = self._content()
-        table = read_table(self._path, _is_header) if self._as_read else [COLUMNS]
+        columns = [*COLUMNS[:2], *EVIDENCE, *COLUMNS[2:]] if question.cell.is_test else COLUMNS
+        table = read_table(self._path, _is_header) if self._as_read else [columns]
         if not table:
             raise CourseError(f"{self._place} needs one each of the headings {', '.join(NEEDED)}.")
         headings = [cell.strip().casefold() for cell in table[0]]
         keys = [
-            name if name in COLUMNS and name not in headings[:at] else at
+            name if name in columns and name not in headings[:at] else at
             for at, name in enumerate(headings)
         ]
         self._rows: list[Row] = [dict(zip(keys, row, strict=True)) for row in table]
-        self._header = self._rows.pop(0) | {name: name for name in COLUMNS}
+        self._header = self._rows.pop(0) | {name: name for name in columns}
         self._row_of: dict[str, Row] = {}
 
     def read(self, records: list[Record]) -> Iterator[str]:
@@ -79,13 +83,15 @@ class MarkingSheet:
             yield f"{self._place} was saved during this run. Grade again to take it in."
             return
         question, rows = self._question, self._rows
+        outcomes = [record.outcomes[question.name] for record in records]
+        if question.cell.is_test and not self._as_read and not any(one.doubt for one in outcomes):
+            return
         about = f"{question.title}, out of {question.points:g}"
         if not (top := next((row for row in rows if row["student"] == about), {})):
             rows.insert(0, top)
         rubric = re.sub(r"(?s).*BEGIN SOLUTION\n|\n#* *END SOLUTION.*", "", question.cell.source)
-        top |= {"student": about, "answer": as_text(rubric)}
-        for record in records:
-            outcome = record.outcomes[question.name]
+        top |= {"student": about, "answer": IN_DOUBT if question.cell.is_test else as_text(rubric)}
+        for record, outcome in zip(records, outcomes, strict=True):
             comment, code = _plain(outcome.comment), self._code(record)
             row = self._row_of.get(record.student, {})
             marks = _shown(outcome.mark), comment, _shown(outcome.earlier)
@@ -100,9 +106,11 @@ class MarkingSheet:
                 "-".join([code, *_entry_codes(outcome.mark, comment)]),
             ]
             row.update(zip(COLUMNS, map(as_text, cells), strict=True))
+            if question.cell.is_test:
+                row.update(zip(EVIDENCE, map(as_text, _evidence(outcome)), strict=True))
         table = [[row.get(key, "") for key in self._header] for row in [self._header, *rows]]
         write_table(self._path, table, for_people=True)
-        if waiting := sum(record.outcomes[question.name].waiting for record in records):
+        if waiting := sum(outcome.waiting for outcome in outcomes):
             yield f"{question.title}: {waiting} to mark in {self._place}"
 
     def _content(self) -> bytes:
@@ -111,6 +119,13 @@ class MarkingSheet:
     def _code(self, record: Record) -> str:
         # Each code starts with a letter, so that a spreadsheet leaves it as it is.
         return f"a{digest(record.student, record.outcomes[self._question.name].answer)[:10]}"
+
+
+def _evidence(outcome: Outcome) -> list[str]:
+    if not (doubt := outcome.doubt):
+        return ["", outcome.verdict, "This is not in doubt now. A mark here still counts."]
+    cause = [Notice(doubt.reason).as_sentence, outcome.cause_in_full, doubt.detail]
+    return [doubt.seen, doubt.graded, "\n".join(filter(None, cause))]
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -28,9 +28,12 @@ def write_totals(course: Path, records: list[Record]) -> None:
 def write_all(master: Master, records: list[Record]) -> Iterator[str]:
     """Write one homework's table of marks and its feedback, and yield its lines of the report."""
     outcomes = [one for record in records for one in record.outcomes.values() if not one.waiting]
-    missed = Counter(one.title for one in outcomes if one.points < one.most)
+    short = [one for one in outcomes if one.points < one.most and one.verdict != "not graded"]
+    missed = Counter(one.title for one in short if one.verdict != "not attempted")
+    blank = Counter(one.title for one in short if one.verdict == "not attempted")
     slips = Counter(f"{one.title}: {slip}" for one in outcomes for slip in one.slips)
-    for heading, counts in [("Questions missed", missed), ("Mistakes made", slips)]:
+    tallies = {"Questions missed": missed, "Mistakes made": slips, "Questions left blank": blank}
+    for heading, counts in tallies.items():
         if counts:
             yield f"{heading} most, among {len(records)} students:"
             yield from (f"{count:5}  {text}" for text, count in counts.most_common(MOST_SHOWN))

@@ -32,6 +32,9 @@ class Arrangement:
             (cell, Cell(cell.kind, "") if place == OWN else given[place], place)
             for cell, place in zip(theirs, places, strict=True)
         ]
+        self.their_cells = theirs
+        #: The student's form of each given cell, by its name. Of a copied cell, the last counts.
+        self.theirs = {given.name: cell for cell, given, _ in self._pairs if given.name}
         self.answers = {question.name: "" for question in master.questions}
         self._read_code()
         self._read_prose(given)

@@ -1,17 +1,23 @@
 """Run one submission, score its tests, and list every cause of lost points but a wrong answer."""
 
+from functools import partial
+from pathlib import Path
+
 from kddlib.homework.problem import canonical
 from kddlib.homework.sheet import PRACTICE
 from kddtools.course.master import Master, Question, homeworks_of
 from kddtools.course.notebook import Cell, Unreadable, read_cells, setting
 from kddtools.course.record import Notice, Outcome, Record
 from kddtools.course.running.arrange import Arrangement
-from kddtools.course.running.causes import USE_NEWER, VERDICTS, Causes
+from kddtools.course.running.causes import VERDICTS, Causes
+from kddtools.course.running.evidence import Evidence
 from kddtools.course.running.execute import Run, execute
 
 
-def assess(record: Record, given: list[Cell], masters: dict[str, Master]) -> list[Run]:
-    """Give `record` the outcomes and notices of the work now handed in."""
+def assess(
+    record: Record, given: list[Cell], masters: dict[str, Master], kept_from: Path | None
+) -> list[Run]:
+    """Give `record` its outcomes and notices. Its code is confined, and `kept_from` that folder."""
     master = record.master
     nothing = 0, "not graded", f"(The file {record.version} was not graded.)", ()
     record.outcomes = {q.name: Outcome(*nothing, q.title, q.points) for q in master.questions}
@@ -21,7 +27,11 @@ def assess(record: Record, given: list[Cell], masters: dict[str, Master]) -> lis
             raise Unreadable(f"the notebook is another homework, {likely[0]}")
         arranged = Arrangement(master, given, theirs)
         files = record.files | master.files
-        runs = execute(arranged.cells, master.seconds, files, record.sender, master.course)
+        run_cells = partial(
+            execute, seconds=master.seconds, files=files, sender=record.sender, course=kept_from
+        )
+        runs = run_cells(arranged.cells)
+        evidence = Evidence(master, arranged, runs, run_cells)
     except Unreadable as reason:
         record.notices = [Notice(f"no points: {reason}.")]
         return [Run(cell) for cell in given]
@@ -41,9 +51,9 @@ def assess(record: Record, given: list[Cell], masters: dict[str, Master]) -> lis
         outcome.score, outcome.verdict = _score(question, test, outcome.answer)
         if outcome.score == 0 < question.points and (cause := causes.of(question, test)):
             outcome.cause = cause
-            if cause.detail == USE_NEWER:
-                # The answer may well be right, so it has no score until it has been run.
-                outcome.score = None
+        is_short = question.cell.is_test and (outcome.score or 0) < question.points
+        if is_short and (doubt := evidence.doubt(test)):
+            outcome.score, outcome.doubt = None, doubt
     return runs
 
 

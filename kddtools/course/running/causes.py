@@ -2,8 +2,6 @@
 
 import builtins
 import re
-import subprocess
-import sys
 from typing import NamedTuple
 
 from kddtools.course.master import Question
@@ -17,9 +15,8 @@ VERDICTS = {
     "AssertionError": "not right",
     "NotAttempted": "not attempted",
     "Unfinished": "unfinished",
+    "FaultyQuestion": "cannot be checked",
 }
-PYTHON = f"3.{sys.version_info.minor}"
-USE_NEWER = "Grade with Python 3.14, as the site has, or mend the cell in submitted/."
 LIMITS = " In grading, code has 2 GB, no network, and no file outside its own folder."
 
 
@@ -69,11 +66,6 @@ class Causes(NamedTuple):
             begins = f" It begins {run.cell.source[:40]!r}."
         if run.stop:
             return Notice(f"{where} {run.stop}, and was left out.", begins)
-        if run.in_annotation or (run.error == "SyntaxError" and _is_newer(run.cell.source)):
-            what = "an annotation" if run.in_annotation else "syntax"
-            return Notice(
-                f"{where} has {what} that the grader's Python {PYTHON} does not accept.", USE_NEWER
-            )
         # Submitted code may give an error any name, so feedback quotes only Python's own.
         kind = f" ({run.cause})" if hasattr(builtins, run.cause) else ""
         limits = LIMITS if run.cause in ("MemoryError", "PermissionError", "URLError") else ""
@@ -85,20 +77,3 @@ def _sets(source: str, name: str) -> bool:
     word = rf"\b{re.escape(name)}\b"
     pattern = rf"(?m)^ *(def|class) {word}|\bimport .*{word}|^[^=#(\n]*{word}[^=(\n]*=(?!=)"
     return bool(re.search(pattern, source))
-
-
-def _is_newer(source: str) -> bool:
-    """Whether code has syntax that a later Python added, which Ruff can tell from a typo."""
-    target = f"--target-version=py3{sys.version_info.minor}"
-    command = [
-        sys.executable,
-        "-Pm",
-        "ruff",
-        "check",
-        "-",
-        "--isolated",
-        "--output-format=concise",
-        target,
-    ]
-    found = subprocess.run(command, input=source.encode(), capture_output=True)
-    return b"added in Python" in found.stdout

@@ -51,7 +51,13 @@ class Run(NamedTuple):
     cause: str = ""
     #: The name that was not defined, if that is the cause.
     missing: str | None = None
-    in_annotation: bool = False
+    #: By question, the texts that the cell printed to ask it, and what its check said.
+    shown: Mapping[str, Sequence[str]] = {}
+    verdicts: Mapping[str, str] = {}
+
+
+class NotStarted(CourseError):
+    """A notebook's process ended before its first cell, so no student is at fault."""
 
 
 def execute(
@@ -92,9 +98,12 @@ def _launch(folder: Path, seconds: int) -> list[bytes]:
     """Have the job in `folder` run. Gives a line for each cell that ended."""
     launcher, request = _launcher(get_ident()), f"{seconds} {folder}\n"
     print(request, end="", file=launcher.stdin, flush=True)
-    if request not in (launcher.stdout or ()) or not (lines := (folder / "runs").read_bytes()):
-        raise CourseError("Python could not run a notebook. Its error, if any, is above.")
-    return lines.split(b"\n")[1:-1]
+    results = (folder / "runs").read_bytes() if request in (launcher.stdout or ()) else b""
+    start, *lines = results.split(b"\n")
+    if start != b"started":
+        reason = start.decode() or "its process ended, with any error printed above"
+        raise NotStarted(f"Python could not start a notebook: {reason}.")
+    return lines[:-1]
 
 
 @cache

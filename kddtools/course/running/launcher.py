@@ -22,6 +22,11 @@ def serve() -> None:
         # Confined, each notebook would have to list the fonts anew.
         import matplotlib.font_manager  # noqa: F401
 
+        # Likewise, this looks through the installed packages once. `key` needs no such library.
+        with suppress(ImportError):
+            from kddtools.course.running.confine import python_folders
+
+            python_folders()
         for ending in (signal.SIGTERM, signal.SIGHUP):
             signal.signal(ending, signal.default_int_handler)
     for line in sys.stdin:

@@ -3,17 +3,14 @@
 It adds a line to a file as each cell ends, so that a crash shows which cell caused it.
 """
 
-import ast
 import faulthandler
 import io
 import json
-import linecache
 import multiprocessing
 import os
 import pickle
 import sys
 import tempfile
-import traceback
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
@@ -65,14 +62,11 @@ def run_notebook(folder: Path) -> None:
         os.environ["NBGRADER_EXECUTION"] = "autograde"
     if sys.platform != "win32":
         os.setsid()
-    if sys.platform == "linux" and course:
-        from kddtools.course.running.confine import confine
-
-        confine(course)
-    # The notebook chooses for its own pools. Python 3.14's choice on Linux would need a socket.
-    if sys.version_info < (3, 14):
-        multiprocessing.set_start_method(None, force=True)
-    shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    try:
+        shell = _start_shell(is_grading=bool(sender), course=course)
+    except Exception as error:
+        runs.write(f"{type(error).__name__}: {error}".encode())
+        os._exit(1)
     sys.path.append("")
     for stream in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -89,6 +83,19 @@ def run_notebook(folder: Path) -> None:
     os._exit(0)
 
 
+def _start_shell(is_grading: bool, course: Path | None) -> Shell:
+    if sys.platform == "linux" and is_grading:
+        from kddtools.course.running import confine
+
+        confine.limit_memory()
+        if course:
+            confine.confine(course)
+    # The notebook chooses for its own pools. Python 3.14's choice on Linux would need a socket.
+    if sys.version_info < (3, 14):
+        multiprocessing.set_start_method(None, force=True)
+    return Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+
+
 def _run_cell(shell: Shell, cell: Cell) -> dict[str, Any]:
     printed = Printed()
     with capture_output() as shown, redirect_stdout(printed), redirect_stderr(printed):
@@ -98,6 +105,11 @@ def _run_cell(shell: Shell, cell: Cell) -> dict[str, Any]:
         "printed": printed.getvalue(),
         "pictures": [png for png in pictures if isinstance(png, str)],
     }
+    if isinstance(hw := shell.user_ns.get("hw"), Sheet):
+        asked = {name: texts for name, texts in hw.shown.items() if hw.needs_id(name)}
+        outcome |= {"shown": asked, "verdicts": hw.verdicts}
+        # Each cell reports only what it showed and checked itself.
+        hw.shown, hw.verdicts = {}, {}
     if (error := result.error_before_exec or result.error_in_exec) is not None:
         cause = (cell.is_test and error.__cause__) or error
         outcome |= {
@@ -106,7 +118,6 @@ def _run_cell(shell: Shell, cell: Cell) -> dict[str, Any]:
             "slips": getattr(error, "slips", []),
             "cause": type(cause).__name__,
             "missing": cause.name if isinstance(cause, NameError) else None,
-            "in_annotation": any(map(_is_annotation, traceback.extract_tb(cause.__traceback__))),
         }
     elif cell.is_test:
         with suppress(TypeError, ValueError, OverflowError):
@@ -116,17 +127,3 @@ def _run_cell(shell: Shell, cell: Cell) -> dict[str, Any]:
             elif not value.all():
                 outcome["value"] = 0
     return outcome
-
-
-def _is_annotation(frame: traceback.FrameSummary) -> bool:
-    """Whether a cell was evaluating an annotation, which Python 3.14 no longer does."""
-    lines = linecache.getlines(frame.filename) if frame.filename.startswith("<ipython") else []
-    for node in ast.walk(ast.parse("".join(lines))):
-        note = getattr(node, "annotation", None) or getattr(node, "returns", None)
-        if (
-            note
-            and frame.lineno == note.lineno
-            and frame.colno in range(note.col_offset, note.end_col_offset)
-        ):
-            return True
-    return False
