@@ -42,7 +42,7 @@ def test_a_check_that_said_right_and_now_fails_waits_for_a_person(course, monkey
     # The students' Python has a function that the grader's lacks.
     monkeypatch.setattr(math, "newer_sum", sum, raising=False)
     solved = course.solved
-    newer = "import math\n" + solved("s").source("loss") + "\nloss = math.newer_sum([loss])"
+    newer = "import math\nmath.newer_sum([1])\n" + solved("s").source("loss")
     # This is right until it has been checked, and so wrong for the inputs that come after.
     fits_the_check = """right = descend
 descend = lambda *case: (case[1], -1) if "descend" in hw.verdicts else right(*case)"""
