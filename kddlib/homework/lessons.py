@@ -1,6 +1,5 @@
 """What the lessons ask: drills, and in each a function to write."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,31 +7,19 @@ import numpy as np
 
 from kddlib.homework import linear, logistic, perceptron
 from kddlib.homework.feedback import self_check
-from kddlib.homework.perceptron import WRONG_RULES, ask_for_rule, missed, rule, update_inputs
-from kddlib.homework.problem import Draws, Problem
+from kddlib.homework.perceptron import WRONG_RULES, ask_for_rule, rule, update_inputs
 from kddlib.homework.question import Ask, Solver
 from kddlib.homework.slips import Slip
 from kddlib.homework.verdicts import NotAttempted
-
-
-def draw_missed(draws: Draws, n: int) -> Problem:
-    """Tuples of which the perceptron misses the first."""
-    while True:
-        problem = perceptron.draw_tuples(draws, n)
-        X, y = problem.X, problem.y
-        varied = X.all() and len({*X[:, 0]}) == n and len({*y}) == min(n, 2)
-        if varied and missed(X[0] @ problem.w, y[0]):
-            return problem
-
 
 #: Each has fewer tuples than any homework's table, so it is never a problem that is graded.
 DRILLS = {
     "linear.predictions": (linear.predictions, partial(linear.draw_guess, n=3)),
     "linear.loss": (linear.loss, partial(linear.draw_guess, n=3)),
     "linear.line": (linear.line, partial(linear.draw, n=3)),
-    "perceptron.update": (perceptron.first_epoch, partial(draw_missed, n=1)),
-    "perceptron.scores": (perceptron.scores, partial(draw_missed, n=2)),
-    "perceptron.epoch": (perceptron.first_epoch, partial(draw_missed, n=3)),
+    "perceptron.update": (perceptron.first_epoch, partial(perceptron.draw_drill, n=1)),
+    "perceptron.scores": (perceptron.scores, partial(perceptron.draw_drill, n=2)),
+    "perceptron.epoch": (perceptron.first_epoch, partial(perceptron.draw_drill, n=3)),
     "logistic.probabilities": (logistic.probabilities, partial(logistic.draw_by_hand, n=2)),
     "logistic.log_likelihood": (logistic.log_likelihood, partial(logistic.draw_by_hand, n=2)),
     "logistic.step": (logistic.step, partial(logistic.draw, n=2)),
@@ -88,5 +75,4 @@ def check(name: str, function: Any) -> bool:
     """Print whether a lesson's function is right. True once it is attempted, right or wrong."""
     if name not in FUNCTIONS:
         raise ValueError(f"There is no exercise {name!r}. Choose from {', '.join(FUNCTIONS)}.")
-    # A copy, so that a hint moves on with a new wrong answer, and not with each run of a page.
-    return self_check(replace(FUNCTIONS[name]), name, function) != NotAttempted.label
+    return self_check(FUNCTIONS[name], name, function) != NotAttempted.label

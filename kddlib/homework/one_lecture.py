@@ -5,7 +5,6 @@ mistakes of these questions can change the numbers, and the tests that pin them 
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from kddlib.homework import linear, logistic, perceptron
@@ -18,7 +17,14 @@ def sigmoid(problem: Problem) -> Ask:
     """The plain formula will do here."""
     hints = ["e⁻ᶻ is np.exp(-z).", "Put the whole denominator in brackets."]
     safe = logistic.sigmoid(problem)
-    return replace(safe, hints=hints, inputs=logistic.moderate_scores, may_overflow=True)
+    return Ask(
+        "Write sigmoid(z).",
+        safe.answer,
+        safe.mistakes,
+        hints,
+        labels=safe.labels,
+        inputs=logistic.moderate_scores,
+    )
 
 
 def draw_telling(draw: Callable[[Draws], Problem], asked: list[Question], draws: Draws) -> Problem:

@@ -83,6 +83,18 @@ def draw_by_hand(draws: Draws) -> Problem:
             return problem
 
 
+def draw_drill(draws: Draws, n: int) -> Problem:
+    """Tuples on which w sometimes changes and sometimes stays, so neither can be assumed."""
+    first_is_missed = draws.choice(True, False)
+    while True:
+        problem = draw_tuples(draws, n)
+        X, y = problem.X, problem.y
+        wrong = missed(by_hand(problem)[0], y)
+        varied = X.all() and len({*X[:, 0]}) == n and len({*y}) == min(n, 2)
+        if varied and wrong[0] == first_is_missed and len({*wrong}) == min(n, 2):
+            return problem
+
+
 def draw(draws: Draws) -> Problem:
     data = draw_data(draws)
     return replace(draw_by_hand(draws), data=data)

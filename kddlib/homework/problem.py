@@ -9,6 +9,7 @@ import itertools
 import json
 import math
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,6 +53,10 @@ class Draws:
                 "Give the options one by one: draw.choice(a, b) or draw.choice(*list)."
             )
         return options[self.integers(0, len(options) - 1)]
+
+    def shuffled(self, options: Iterable[Any]) -> list[Any]:
+        left = list(options)
+        return [left.pop(self.integers(0, last)) for last in reversed(range(len(left)))]
 
 
 @dataclass(frozen=True)

@@ -1,98 +1,117 @@
 """What a question is: a function from a student's numbers to an Ask."""
 
-import copy
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial, wraps
 from typing import Any
 
 import numpy as np
 
+from kddlib.homework.kinds import ChoiceAnswer, FunctionAnswer, NumberAnswer
+from kddlib.homework.kinds.function import Inputs
+from kddlib.homework.kinds.trial import Case, Solver
 from kddlib.homework.problem import Draws
-from kddlib.models.inputs import Array
+from kddlib.homework.values import flat, plain
 
-Case = tuple[Any, ...]
-Inputs = list[Case]
-Solver = Callable[..., Any]
+__all__ = ["Ask", "Inputs", "Question", "Solver", "each", "flat", "plain", "question"]
+
 Mistakes = Mapping[Any, Any]
 GENERAL_HINTS = [
-    "Go through it one step at a time, and write each step down.",
-    "Compare what you did with the formula, sign by sign.",
+    "Go through the question one step at a time, and write each step down.",
+    "Compare each of your steps with the lesson. Look carefully at every plus and minus sign.",
 ]
-#: The answers that have had a hint, by question. A page makes every Ask anew at each run.
-_hinted: dict[str, list[str]] = {}
 
 
-@dataclass
 class Ask:
-    """A question with its numbers filled in."""
+    """A question with its numbers filled in. docs/homework.md explains each argument."""
 
-    text: str
-    #: A number, a list of numbers, or the function that the student is to write.
-    answer: Any
-    #: What to tell a student, and the wrong answer that calls for it. Where a function is asked
-    #: for, that is a wrong function or a list of them.
-    mistakes: Mistakes = field(default_factory=dict)
-    #: For a wrong answer that is no known mistake, one at a time.
-    hints: Sequence[str] = ()
-    working: str = ""
-    #: What each entry of the answer is.
-    labels: Sequence[str] = ()
-    #: Draws the arguments to try a student's function on.
-    inputs: Callable[[Draws], Inputs] | None = None
-    #: More arguments, on which the function should do nothing. They are tried last.
-    idle: Sequence[Case] = ()
-    #: An answer may be off by `within` plus the `fraction` of the right answer. By default that
-    #: is 0.001 for work by hand, and rounding error for a function.
-    within: float | None = None
-    fraction: float = 1e-9
-    #: Whether an answer that is near enough still fails if it is a mistake's, to three decimals.
-    strict: bool = False
-    #: Whether a right result counts if something overflowed on the way to it.
-    may_overflow: bool = True
-    #: The arguments that a student's function may change in place.
-    may_change: Sequence[str] = ()
+    #: What knows the right answer and the mistakes, and judges what a student gives.
+    kind: NumberAnswer | FunctionAnswer | ChoiceAnswer
 
-    def __post_init__(self) -> None:
-        if callable(self.answer) != callable(self.inputs):
+    def __init__(
+        self,
+        text: str,
+        answer: Any,
+        mistakes: Mistakes | None = None,
+        hints: Sequence[str] = (),
+        working: str = "",
+        labels: Sequence[str] = (),
+        inputs: Callable[[Draws], Inputs] | None = None,
+        *,
+        decimals: int | None = None,
+        within: float | None = None,
+        fraction: float = 0,
+        strict: bool = False,
+        idle: Sequence[Case] = (),
+        may_overflow: bool = True,
+        may_change: Sequence[str] = (),
+        choices: Mapping[str, str] | None = None,
+        shuffle: bool = True,
+    ) -> None:
+        if callable(answer) != callable(inputs):
             raise ValueError("A function as the answer goes with inputs=lambda draw: [...].")
-        if isinstance(self.hints, str) or isinstance(self.labels, str):
+        if isinstance(hints, str) or isinstance(labels, str):
             raise ValueError('Give the hints and the labels as lists: ["The first.", ...].')
-        self.hints = self.hints or GENERAL_HINTS
-        self._has_hinted = False
-        usual = 1e-9 if self.inputs else 0.001
-        self._within = usual if self.within is None else self.within
+        if decimals is not None:
+            if within is not None or not isinstance(decimals, int) or decimals < 0:
+                raise ValueError("Give `decimals` as a whole number from 0 up, without `within`.")
+            within = 10**-decimals / 2
+            if "decimal" not in text and "whole number" not in text:
+                text += f" Round to {decimals} decimal place{'' if decimals == 1 else 's'}."
+        self.text, self.answer, self.working, self.labels = text, answer, working, labels
+        self.mistakes, self.hints = mistakes or {}, hints or GENERAL_HINTS
+        if choices is not None:
+            if mistakes:
+                raise ValueError(
+                    "With `choices`, each option has its reason. Leave out `mistakes`."
+                )
+            self.kind = ChoiceAnswer(answer, choices, shuffle)
+            self.working = working or choices[answer]
+        elif inputs:
+            self.kind = FunctionAnswer(
+                answer,
+                self.mistakes,
+                labels,
+                inputs,
+                idle,
+                within,
+                fraction,
+                may_overflow,
+                may_change,
+            )
+        else:
+            self.kind = NumberAnswer(answer, self.mistakes, labels, within, fraction, strict)
+        self.inputs = inputs
 
-    def next_hint(self, given: object) -> str:
-        """The hint after the last one, unless a new run from the top only repeats the answer."""
-        earlier = _hinted.setdefault(self.text + self.working, [])
-        if self._has_hinted or str(given) not in earlier[-1:]:
-            earlier.append(str(given))
-        self._has_hinted = True
-        at = (len(earlier) - 1) % len(self.hints)
-        return f"Hint {at + 1} of {len(self.hints)}: {self.hints[at]}"
+    def __str__(self) -> str:
+        """The question as a student reads it, with any options."""
+        options = self.kind.options if isinstance(self.kind, ChoiceAnswer) else {}
+        return "\n".join([self.text, *(f"{letter}. {text}" for letter, text in options.items())])
 
-    def misses(self, given: Any, wanted: Any, slack: float = 1, blur: float = 0) -> list[int]:
-        """The places at which two answers differ: all of them, if their lengths do."""
-        given, wanted = flat(given), flat(wanted)
-        if given.size != wanted.size:
-            return list(range(max(given.size, wanted.size)))
-        within = slack * self._within + blur
-        near = np.isclose(given, wanted, slack * self.fraction + blur, within, equal_nan=True)
-        return np.flatnonzero(~near).tolist()
+    @property
+    def is_function(self) -> bool:
+        return isinstance(self.kind, FunctionAnswer)
 
-    def wrong_functions(self) -> Iterator[tuple[str, Solver]]:
-        for slip, versions in self.mistakes.items():
-            for wrong in entries(versions):
-                yield slip, wrong
+    @property
+    def solution(self) -> Any:
+        """What a student types to be right."""
+        return self.kind.letter if isinstance(self.kind, ChoiceAnswer) else self.answer
 
-    def hidden_mistakes(self) -> list[str]:
-        """The mistakes that land so near the right value that rounding could join them."""
-        return [
-            slip
-            for slip, wrong in self.mistakes.items()
-            if not self.misses(wrong, self.answer, slack=3)
-        ]
+    def judge(self, answer: Any, name: str = "", grading: bool = False) -> None:
+        """Raise NotRight unless `answer` is right.
+
+        A function's cases are drawn from the question's `name`. In grading it meets more of them.
+        """
+        if not isinstance(self.kind, FunctionAnswer):
+            return self.kind.judge(answer)
+        trials = self.kind.judge(answer, self.kind.cases(name, unseen=grading))
+        if not grading:
+            self.kind.require_arrays(trials)
+
+    def hidden_mistakes(self, name: str = "") -> list[str]:
+        """The mistakes that cannot be told from the right answer."""
+        if isinstance(self.kind, FunctionAnswer):
+            return self.kind.hidden_mistakes(name)
+        return self.kind.hidden_mistakes()
 
 
 #: It gets a Draws, or else the numbers that it shares with other questions.
@@ -109,6 +128,9 @@ def question(function: Question) -> Question:
             ask = function(numbers)
         if not isinstance(ask, Ask):
             raise TypeError(f"The question {function.__name__} must end with `return Ask(...)`.")
+        if isinstance(ask.kind, ChoiceAnswer):
+            # The order never depends on the wording, which may be mended after it is handed out.
+            ask.kind.shuffle(numbers if isinstance(numbers, Draws) else Draws(function.__name__))
         return ask
 
     return checked
@@ -117,33 +139,3 @@ def question(function: Question) -> Question:
 def each(wrong: Mistakes, solver: Solver, part: str) -> Mistakes:
     """`solver` with each wrong function in place of one of its parts."""
     return {slip: partial(solver, **{part: one}) for slip, one in wrong.items()}
-
-
-def entries(answer: Any) -> list[Any]:
-    """Every entry of `answer`, in order, however it is nested."""
-    if isinstance(answer, list | tuple):
-        return [entry for part in answer for entry in entries(part)]
-    return list(np.ravel(answer).tolist())
-
-
-def flat(answer: Any) -> Array:
-    return np.array(entries(answer), dtype=float)
-
-
-def result_of(solver: Solver, case: Case) -> Any:
-    """What a right or a wrong solver gives. It may overflow, or change its arguments."""
-    with np.errstate(all="ignore"):
-        return solver(*copy.deepcopy(case))
-
-
-def plain(value: Any) -> Any:
-    """`value` in the same shape, with Python's own numbers, rounded for reading."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
-        return (list if isinstance(value, list) else tuple)(map(plain, value))
-    if isinstance(value, float):
-        # Three decimals would leave too little of a small number.
-        value = float(f"{value:.3g}") if 1e-9 < abs(value) < 0.1 else round(value, 3)
-        return int(value) if value.is_integer() and abs(value) < 1e15 else value
-    return value

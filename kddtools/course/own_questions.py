@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from kddlib.homework import Ask, Sheet
-from kddlib.homework.feedback import NEARLY, cases_of
-from kddlib.homework.question import flat, result_of
+from kddlib.homework.kinds import ChoiceAnswer, FunctionAnswer
+from kddlib.homework.kinds.function import result_of
+from kddlib.homework.values import flat
 from kddtools.course import CourseError
 from kddtools.course.files import read_json, write_json
 from kddtools.course.master import Master
@@ -88,20 +89,14 @@ def _blaming(master: Master, student: str) -> Iterator[None]:
 
 def _hidden(name: str, ask: Ask) -> list[str]:
     """The mistakes that pass for the answer. It raises if there is no answer."""
-    cases = cases_of(ask.inputs, name, "check")
-    everything = [*cases, *cases_of(ask.inputs, name, "grade"), *ask.idle]
-    answer = flat([result_of(ask.answer, c) for c in everything] if ask.inputs else ask.answer)
-    if not answer.size or not np.isfinite(answer).all():
-        raise ValueError(f"The answer to {name} must be finite numbers, not {answer}.")
-    if not ask.inputs:
-        too_small = answer.any() and not ask.misses(0 * answer, answer)
-        return ask.hidden_mistakes() + (["0, unless `within` is smaller"] if too_small else [])
-    right = [result_of(ask.answer, case) for case in cases]
-    return [
-        slip
-        for slip, wrong in ask.wrong_functions()
-        if not ask.misses([result_of(wrong, case) for case in cases], right, blur=NEARLY)
-    ]
+    if isinstance(ask.kind, ChoiceAnswer):
+        return []
+    answer = ask.answer
+    if isinstance(ask.kind, FunctionAnswer):
+        answer = [result_of(answer, case) for case in ask.kind.cases(name, unseen=True)]
+    if not flat(answer).size or not np.isfinite(flat(answer)).all():
+        raise ValueError(f"The answer to {name} must be finite numbers, not {flat(answer)}.")
+    return ask.hidden_mistakes(name)
 
 
 def _outline(hw: Sheet) -> str:

@@ -6,7 +6,6 @@ import pytest
 
 import kddlib as kdd
 from kddlib.homework import Sheet
-from kddlib.homework.question import _hinted
 from kddlib.homework.sheet import HOMEWORKS
 
 
@@ -39,11 +38,6 @@ def solutions(master):
 def questions(name):
     hw = Sheet(name, "s1001", "practice")
     return {key: hw._ask(key) for key in hw._asks}
-
-
-@pytest.fixture(autouse=True)
-def no_hints_so_far():
-    _hinted.clear()
 
 
 @pytest.fixture

@@ -63,7 +63,7 @@ def test_work_rounded_to_two_decimals_passes(solve, said, question):
         ([2, ..., ...], "should be 2, not 3"),
         ((2, 0, 11, 0), "Write a decimal with a point"),
         ("two", "is not a number"),
-        (2, "the slope w, the bias b. The count of numbers should be 2, not 1"),
+        (2, "the slope w and the bias b. The count of numbers should be 2, not 1"),
         (np.array([]), "should be 2, not 0"),
         ([2.003, 11], "close"),
         ([np.nan, np.inf], "Hint 1 of 4: w = "),
@@ -131,7 +131,7 @@ def test_a_function_that_spoils_an_argument_fails(solve, said, name, question, p
 
 def test_a_failure_names_the_arguments_and_keeps_the_shape(said):
     hw = Sheet(LINEAR, "s1001", "practice")
-    given, gave, where, _ = said(
+    given, gave, where, *_ = said(
         hw, "descend", lambda *_: (np.array([1, 0.001]) / 3, np.int64(7))
     ).splitlines()
     assert re.fullmatch(
@@ -143,7 +143,7 @@ def test_a_failure_names_the_arguments_and_keeps_the_shape(said):
 
 def test_the_checks_name_arguments_as_the_notebook_does(solve, name, questions):
     for key, question in questions.items():
-        if question.inputs:
+        if question.is_function:
             written = inspect.signature(solve(name, key)[1]).parameters
             assert [*written] == list(inspect.signature(question.answer).parameters)[: len(written)]
 

@@ -10,17 +10,15 @@ import numpy as np
 import pytest
 
 from kddlib.homework import Sheet
-from kddlib.homework.feedback import judge_function
-from kddlib.homework.problem import Draws
-from kddlib.homework.question import entries
 from kddlib.homework.sheet import HOMEWORKS
+from kddlib.homework.values import entries
 from kddlib.homework.verdicts import NotRight
 
 FUNCTIONS = [
     (hw.name, key)
     for hw in (Sheet(name, "s1001", "practice") for name in HOMEWORKS)
     for key in hw._asks
-    if hw._ask(key).inputs
+    if hw._ask(key).is_function
 ]
 OTHER_OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -129,14 +127,14 @@ def test_a_mutant_passes_only_if_it_gives_the_same_results(solve, solutions, que
     sources, survivors = set(mutants(solutions(name)[key])), []
     assert len(sources) > 40
     # Without its known mistakes, a check reaches the same verdict sooner.
-    question = replace(questions[key], mistakes={})
-    seen = question.inputs(Draws(key, "check"))
+    question = replace(questions[key].kind, mistakes={})
+    seen = question.cases(key)
     with warnings.catch_warnings(action="ignore"):
         for source in sorted(sources):
             exec(source, space := dict(right.__globals__))
             mutant = leashed(space[key])
             try:
-                judge_function(question, mutant, seen)
+                question.judge(mutant, seen)
             except NotRight:
                 continue
             if not all(agree(mutant, right, case) for case in fresh_cases(key)):

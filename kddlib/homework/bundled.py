@@ -1,0 +1,64 @@
+"""The drills that come with kddlib, by name, and the versions of any question."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from kddlib.homework import linear, logistic, perceptron
+from kddlib.homework.problem import Draws
+from kddlib.homework.question import Ask, Question
+
+#: Draws what several questions share, such as a table. It is shown above each of them.
+Numbers = Callable[[Draws], Any]
+#: A version is the best of this many draws.
+TRIES = 8
+
+
+def with_numbers(question: Question, numbers: Numbers) -> Question:
+    """`question`, made to draw its own numbers and to show them above its text."""
+
+    def whole(draws: Draws) -> Ask:
+        drawn = numbers(draws)
+        ask = question(drawn)
+        ask.text = f"{drawn}\n{ask.text}"
+        return ask
+
+    whole.__name__ = question.__name__
+    return whole
+
+
+#: The part of a name before its dot is the lesson. A table here has fewer tuples than any
+#: homework's, so a drill is never a problem that is graded.
+DRILLS: dict[str, Question] = {
+    "linear.predictions": with_numbers(linear.predictions, partial(linear.draw_guess, n=3)),
+    "linear.loss": with_numbers(linear.loss, partial(linear.draw_guess, n=3)),
+    "linear.line": with_numbers(linear.line, partial(linear.draw, n=3)),
+    "perceptron.update": with_numbers(perceptron.first_epoch, partial(perceptron.draw_drill, n=1)),
+    "perceptron.scores": with_numbers(perceptron.scores, partial(perceptron.draw_drill, n=2)),
+    "perceptron.epoch": with_numbers(perceptron.first_epoch, partial(perceptron.draw_drill, n=3)),
+    "logistic.probabilities": with_numbers(
+        logistic.probabilities, partial(logistic.draw_by_hand, n=2)
+    ),
+    "logistic.log_likelihood": with_numbers(
+        logistic.log_likelihood, partial(logistic.draw_by_hand, n=2)
+    ),
+    "logistic.step": with_numbers(logistic.step, partial(logistic.draw, n=2)),
+}
+
+
+def drill_named(name: str) -> Question:
+    if name not in DRILLS:
+        raise ValueError(f"There is no drill {name!r}. Choose from {', '.join(DRILLS)}.")
+    return DRILLS[name]
+
+
+def version(question: Question, word: str) -> Ask:
+    """The version of `question` that `word` gives: of a few draws, the one with clear mistakes."""
+    # A sheet draws from three words or four, so no ID and term give this stream.
+    draws = Draws(question.__name__, word)
+    asks = []
+    for _ in range(TRIES):
+        asks.append(ask := question(draws))
+        if ask.is_function or not ask.hidden_mistakes():
+            return ask
+    return min(asks, key=lambda ask: len(ask.hidden_mistakes()))
