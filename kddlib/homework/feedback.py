@@ -34,19 +34,5 @@ def _hints(ask: Ask, given: str, hinted: list[str] | None) -> list[str]:
     return [hints[(len(hinted) - 1) % len(hints)]]
 
 
-def judge(ask: Ask, name: str, answer: Any) -> None:
-    ask.judge(answer, name)
-
-
 def judge_value(ask: Ask, answer: Any) -> None:
     ask.judge(answer)
-
-
-def cases_of(inputs: Any, name: str, use: str) -> Any:
-    from kddlib.homework.kinds.function import _drawn
-
-    return _drawn(inputs, name, use)
-
-
-def judge_function(ask: Any, function: Any, cases: Any) -> None:
-    ask.kind.judge(function, cases)

@@ -61,9 +61,7 @@ class Ask:
         self.mistakes, self.hints = mistakes or {}, hints or GENERAL_HINTS
         if choices is not None:
             if mistakes:
-                raise ValueError(
-                    "With `choices`, each option has its reason. Leave out `mistakes`."
-                )
+                raise ValueError("With `choices`, leave out `mistakes`: each option has a reason.")
             self.kind = ChoiceAnswer(answer, choices, shuffle)
             self.working = working or choices[answer]
         elif inputs:

@@ -12,7 +12,7 @@ import numpy as np
 
 import kddlib
 from kddlib.homework import linear, logistic, one_lecture, perceptron
-from kddlib.homework.feedback import cases_of, judge, judge_function, judge_value, self_check
+from kddlib.homework.feedback import self_check
 from kddlib.homework.problem import Draws, canonical
 from kddlib.homework.question import Ask, Question, plain, question
 from kddlib.homework.verdicts import NotAttempted, NotRight, WrongID
@@ -46,13 +46,14 @@ class Sheet:
         self.student = canonical(student) or next(iter(self._sender), "")
         #: What the last check of each question said: "right", "unfinished" and so on.
         self.verdicts: dict[str, str] = {}
+        #: For each question, the wrong answers that have had a hint.
+        self.hinted: dict[str, list[str]] = {}
         #: The texts that were printed to put each question, such as its table.
         self.shown: dict[str, list[str]] = {}
         #: Each is worked out when it is first needed, as an experiment's answer takes a while.
         self._asks: dict[str, Callable[[], Ask]] = {}
         #: The instructor's own questions, each with its points if they were given.
         self.own: dict[str, float | None] = {}
-        self._own = self.own
         #: The names that each sealed cell left, in the order in which the cells first ran.
         self._names_after = {"": GIVEN | {"hw": self}}
         self.problems = []
@@ -86,7 +87,7 @@ class Sheet:
                 lines.append(str(drawn))
             self._asks[name], self.own[name] = cache(partial(one, drawn)), points
             worth = "" if points is None else f" ({points:g} point{'s' * (points != 1)})"
-            text = self.ask(name).text
+            text = str(self.ask(name))
             self.shown[name] = [lines[0], text] if numbers else [text]
             lines.append(f"{name}{worth}. {text}")
         print("\n".join(lines) if self.student else NO_ID)
@@ -112,7 +113,8 @@ class Sheet:
     def check(self, name: str, answer: Any) -> None:
         """Print whether the answer is right, or else its likely mistake."""
         if self.student or not self.needs_id(name):
-            self.verdicts[name] = self_check(self.ask(name), name, answer)
+            hinted = self.hinted.setdefault(name, [])
+            self.verdicts[name] = self_check(self.ask(name), name, answer, hinted)
         else:
             self.verdicts[name] = NotAttempted.label
             print(f"{name}: {NotAttempted.label}. {NO_ID}")
@@ -122,7 +124,7 @@ class Sheet:
         if self._sender:
             return False
         try:
-            judge(self.ask(name), name, function)
+            self.ask(name).judge(function, name)
         except NotAttempted:
             print(f"{name}: not attempted yet. Write it, then run this cell to see it at work.")
             return False
@@ -135,7 +137,7 @@ class Sheet:
         is_anothers = self._sender and self.student not in self._sender
         if is_anothers and self.needs_id(name) and not self._suits_the_sender(name, answer):
             self.confirm_id()
-        self._judge_for_points(name, answer)
+        self.ask(name).judge(answer, name, grading=True)
 
     def confirm_id(self) -> None:
         """In a grading run, raise unless the numbers are those of whoever handed the work in."""
@@ -158,15 +160,7 @@ class Sheet:
 
     def needs_id(self, name: str) -> bool:
         """Whether a question may depend on the ID. The bundled functions do not."""
-        return name in self.own or not self.ask(name).inputs
-
-    def _judge_for_points(self, name: str, answer: Any) -> None:
-        ask = self.ask(name)
-        if ask.inputs:
-            seen, unseen = (cases_of(ask.inputs, name, use) for use in ("check", "grade"))
-            judge_function(ask, answer, seen + unseen)
-        else:
-            judge_value(ask, answer)
+        return name in self.own or not self.ask(name).is_function
 
     def _suits_the_sender(self, name: str, answer: Any) -> bool:
         """Whether the sender's ID gives the same question of the instructor's, and this answer."""
@@ -177,7 +171,7 @@ class Sheet:
             with redirect_stdout(io.StringIO()):
                 for sealed in filter(None, self._names_after):
                     senders.unseal(sealed, from_master=True)
-            senders._judge_for_points(name, answer)
+            senders.ask(name).judge(answer, name, grading=True)
         except Exception:
             return False
-        return senders.ask(name).text == self.ask(name).text
+        return str(senders.ask(name)) == str(self.ask(name))

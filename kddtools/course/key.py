@@ -43,7 +43,7 @@ def _key(master: Master, student: str) -> Iterator[str]:
                     # A solution that prints its own working needs no other.
                     yield "" if run.printed else _worked(question.title, hw._ask(name))
     # Until it is released, a question has no test.
-    yield from (_worked(name, hw._ask(name)) for name in hw._own if name not in done)
+    yield from (_worked(name, hw._ask(name)) for name in hw.own if name not in done)
 
 
 def _worked(title: str, ask: Ask) -> str:

@@ -26,7 +26,7 @@ DECLARED = re.compile(r"@question\s+def (\w+)")
 SHEET = re.compile(r"""Sheet\(\s*["']([^"']*)""")
 ANSWER = """{stub}
 ### BEGIN SOLUTION
-{name} = hw._ask("{name}").answer
+{name} = hw.ask("{name}").solution
 ### END SOLUTION"""
 TEST = """hw.check("{name}", {name})
 ### BEGIN HIDDEN TESTS
@@ -39,14 +39,14 @@ def prepare(master: Master) -> None:
     hidden: Counter[tuple[str, str]] = Counter()
     for student in IDS:
         hw = sheet_of(master, student)
-        for name in hw._own:
+        for name in hw.own:
             with _blaming(master, f"{student} in {name}"):
-                hidden.update((name, slip) for slip in _hidden(name, hw._ask(name)))
+                hidden.update((name, slip) for slip in _hidden(name, hw.ask(name)))
     if len({_outline(sheet_of(master, IDS[0])) for _ in range(10)}) > 1:
         raise CourseError(f"{master.path}: one ID gets different numbers each time. Use `draw`.")
-    print(f"{master.name}: tried {', '.join(hw._own) or 'nothing'} on {len(IDS)} IDs.")
+    print(f"{master.name}: tried {', '.join(hw.own) or 'nothing'} on {len(IDS)} IDs.")
     for cell in master.declarations.values():
-        for name in {*DECLARED.findall(cell.source)} - {*hw._own}:
+        for name in {*DECLARED.findall(cell.source)} - {*hw.own}:
             print(f"    {name}: is not asked, as no cell has hw.add({name}).")
     for (name, slip), count in hidden.items():
         print(f'    {name}: for {count} of them, "{slip}" cannot be told from the answer.')
@@ -64,9 +64,9 @@ def _declare(master: Master, student: str) -> tuple[Sheet, dict[str, int]]:
     hw, places = Sheet(names[0] if names else master.name, student, master.term), {}
     with _blaming(master, student), chdir(master.path.parent), redirect_stdout(io.StringIO()):
         for at in master.declarations:
-            before = dict(hw._asks)
+            before = {name: hw.ask(name) for name in hw.own}
             exec(master.cells[at].source, {"hw": hw})
-            for name in [name for name in hw._own if hw._asks[name] is not before.get(name)]:
+            for name in [name for name in hw.own if hw.ask(name) is not before.get(name)]:
                 if name in before:
                     raise ValueError(f"Two cells add a question {name}. Rename one of them.")
                 places[name] = at
@@ -100,7 +100,7 @@ def _hidden(name: str, ask: Ask) -> list[str]:
 
 
 def _outline(hw: Sheet) -> str:
-    return str([(ask.text, ask.inputs is None and ask.answer) for ask in map(hw._ask, hw._own)])
+    return str([(ask.text, ask.inputs is None and ask.answer) for ask in map(hw.ask, hw.own)])
 
 
 def _complete(master: Master) -> None:
@@ -108,7 +108,7 @@ def _complete(master: Master) -> None:
     hw, places = _declare(master, IDS[0])
     sources = [cell.source if cell.is_test else "" for cell in master.cells]
     tests = {name: at for at, source in enumerate(sources) for name in GRADES.findall(source)}
-    if gone := ", ".join(tests.keys() - hw._asks.keys()):
+    if gone := ", ".join(tests.keys() - {*hw.questions}):
         raise CourseError(f"{master.path} no longer adds {gone}. Delete its answer and test cells.")
     notebook, cells = read_json(master.path), []
     for at, cell in enumerate(notebook["cells"]):
@@ -116,9 +116,9 @@ def _complete(master: Master) -> None:
         if at in master.declarations:
             # A cell that was copied to start another question has its name, but a new ID.
             cell["metadata"]["nbgrader"] = _role(f"question-{cell.get('id', at)}")
-        for name, points in hw._own.items():
+        for name, points in hw.own.items():
             if name not in tests and places[name] == at:
-                cells += _answer_and_test(name, hw._ask(name), 1 if points is None else points)
+                cells += _answer_and_test(name, hw.ask(name), 1 if points is None else points)
                 print(f"    {name}: added its answer and test cells to {master.path.name}.")
             elif tests.get(name) == at and points is not None:
                 cell["metadata"]["nbgrader"]["points"] = points

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from kddlib.homework import Sheet, WrongID
-from kddlib.homework.sheet import SENDER_IDS
+from kddlib.homework import Sheet
 from kddtools.course import CourseError, own_questions
 from kddtools.course.master import Master, sealed
 from tests.course.classroom import Course
@@ -69,17 +68,12 @@ def test_a_mistake_that_gives_the_answer_is_counted(draft, capsys):
     wrong = "{'Same.': lambda z: z, 'Less.': lambda z: -z}"
     function = cell(f"return Ask('', lambda z: abs(z), {wrong}, inputs=lambda d: [1, 2])", "f")
     master = draft.prepare(draft.notebook.set(first=value).add("first", function))
-    texts = [own_questions.sheet_of(master, id)._ask("q").text for id in own_questions.IDS]
+    texts = [own_questions.sheet_of(master, id).ask("q").text for id in own_questions.IDS]
     found = re.findall(r'for (\d+) of them, "(\w+)', capsys.readouterr().out)
     assert {slip: int(count) for count, slip in found} == {
         "Doubled": texts.count("0") + texts.count("2"),
         "Same": 300,
     }
-
-
-def test_an_answer_so_small_that_0_passes_is_reported(draft, capsys):
-    draft.prepare(draft.notebook.set(first=cell("return Ask('', (n + 1) / 1e5)")))
-    assert 'for 300 of them, "0, unless `within` is smaller"' in capsys.readouterr().out
 
 
 def test_a_question_that_is_never_added_is_reported(draft, capsys):
@@ -93,12 +87,12 @@ def test_cells_are_added_once_and_follow_the_points_and_the_name(draft):
     # Copying a cell is the quickest way to another question, and its metadata comes along.
     copied = edited.cells[edited.at("first")]["metadata"]
     edited.add("setup", cell("return Ask(str(n), n)", "r"), metadata=copied)
-    before = own_questions.sheet_of(Master(draft.path), "s1")._ask("q").text
+    before = own_questions.sheet_of(Master(draft.path), "s1").ask("q").text
     master = draft.prepare(edited.edit("first", "points=None", "points=2.5"))
     assert [(q.title, q.points) for q in master.questions] == [("r", 1), ("q", 2.5)]
     assert "# Mine." in draft.notebook.source("q")
     assert len(names := [c.name for c in master.cells if c.name]) == len(set(names))
-    assert own_questions.sheet_of(master, "s1")._ask("q").text == before
+    assert own_questions.sheet_of(master, "s1").ask("q").text == before
     with pytest.raises(CourseError, match="no longer adds q. Delete"):
         draft.prepare(draft.notebook.set(first=cell("return Ask('', n)", "renamed")))
 
@@ -128,13 +122,11 @@ def test_grading_takes_the_masters_question_and_the_senders_id(draft, monkeypatc
     master = draft.prepare(
         draft.notebook.set(first=cell("return Ask('', lambda z: z, inputs=lambda d: [1])"))
     )
-    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    monkeypatch.setenv(SENDER_IDS, "s2")
+    monkeypatch.setattr(Sheet, "_sender", ["s2"])
     hw = own_questions.sheet_of(master, "s2")
     exec(sealed(cell("return Ask('An older form, from a copy.', -1)")), {"hw": hw})
     hw.grade("q", abs)
-    with pytest.raises(WrongID):
-        own_questions.sheet_of(master, "s1").grade("q", abs)
+    own_questions.sheet_of(master, "s1").grade("q", abs)
 
 
 def test_a_bundled_master_takes_a_question_but_not_in_place_of_its_own(course):

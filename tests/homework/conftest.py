@@ -37,7 +37,7 @@ def solutions(master):
 @pytest.fixture
 def questions(name):
     hw = Sheet(name, "s1001", "practice")
-    return {key: hw._ask(key) for key in hw._asks}
+    return {key: hw.ask(key) for key in hw.questions}
 
 
 @pytest.fixture

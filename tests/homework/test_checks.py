@@ -253,24 +253,22 @@ def test_without_an_id_there_are_no_numbers_to_work_on(said, capsys):
     assert "Type your student ID" in said(hw, "loss", 30)
 
 
-def test_grading_uses_the_id_of_whoever_handed_in(solve, tmp_path, monkeypatch):
-    (place := tmp_path / "S1001" / LINEAR).mkdir(parents=True)
-    monkeypatch.chdir(place)
-    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+def test_grading_uses_the_id_of_whoever_handed_in(solve, monkeypatch):
+    monkeypatch.setattr(Sheet, "_sender", ["s1001"])
     assert Sheet(LINEAR, "", "practice").student == "s1001"
     hw, loss = solve(LINEAR, "loss", "s1002")
     with pytest.raises(WrongID, match="ID s1002 but came from s1001"):
         hw.grade("loss", loss)
 
 
-def test_each_unexplained_answer_gets_the_next_hint_also_from_the_top(said):
-    def hints(sheets, answers):
-        told = [said(hw, "line", answer) for hw, answer in zip(sheets, answers, strict=True)]
-        return [int(re.search(r"Hint (\d) of 4", sentence)[1]) for sentence in told]
+def test_each_new_unexplained_answer_gets_the_next_hint(said):
+    def hints(hw, biases):
+        told = [said(hw, "line", [5, bias]) for bias in biases]
+        return [int(hint) for hint in re.findall(r"Hint (\d) of 4", "".join(told))]
 
-    hw, *anew = (Sheet(LINEAR, "s1001", "practice") for _ in range(4))
-    assert hints([hw] * 5, [[5, 7]] * 5) == [1, 2, 3, 4, 1]
-    assert hints(anew, [[5, 7], [5, 8], [5, 8]]) == [1, 2, 2]
+    hw, another = (Sheet(LINEAR, "s1001", "practice") for _ in range(2))
+    assert hints(hw, [3, 4, 4, 5, 6, 7]) == [1, 2, 2, 3, 4, 1]
+    assert hints(another, [8]) == [1]
     assert hw.verdicts == {"line": "not right yet"}
 
 

@@ -17,8 +17,8 @@ from kddlib.homework.verdicts import NotRight
 FUNCTIONS = [
     (hw.name, key)
     for hw in (Sheet(name, "s1001", "practice") for name in HOMEWORKS)
-    for key in hw._asks
-    if hw._ask(key).is_function
+    for key in hw.questions
+    if hw.ask(key).is_function
 ]
 OTHER_OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],

@@ -126,8 +126,8 @@ def test_on_the_lecture_sheet_every_id_tells_every_mistake_from_the_right_answer
     for student in CLASS[:100]:
         hw = Sheet("00_one_lecture", student, "practice")
         for key in PINNED_ANSWERS["00_one_lecture"]:
-            hw.grade(key, np.round(hw._ask(key).answer, 3))
-            for slip, mistake in hw._ask(key).mistakes.items():
+            hw.grade(key, np.round(hw.ask(key).answer, 3))
+            for slip, mistake in hw.ask(key).mistakes.items():
                 with pytest.raises(NotRight) as verdict:
                     hw.grade(key, np.round(mistake, 3))
                 assert slip in verdict.value.slips

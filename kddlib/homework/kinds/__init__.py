@@ -2,6 +2,6 @@
 
 from kddlib.homework.kinds.choice import ChoiceAnswer
 from kddlib.homework.kinds.function import FunctionAnswer
-from kddlib.homework.kinds.number import NoAnswer, NumberAnswer
+from kddlib.homework.kinds.number import NumberAnswer
 
-__all__ = ["ChoiceAnswer", "FunctionAnswer", "NoAnswer", "NumberAnswer"]
+__all__ = ["ChoiceAnswer", "FunctionAnswer", "NumberAnswer"]

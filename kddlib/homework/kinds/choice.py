@@ -23,9 +23,7 @@ class ChoiceAnswer:
             isinstance(text, str) for pair in self.reasons.items() for text in pair
         )
         if not is_worded or not 2 <= len(self.reasons) <= len(ascii_uppercase):
-            raise ValueError(
-                'Give from 2 to 26 choices, as text: {"an option": "its reason", ...}.'
-            )
+            raise ValueError('Give 2 to 26 choices, as text: {"an option": "its reason", ...}.')
         if not isinstance(self.right, str) or self.right not in self.reasons:
             raise ValueError(f"The answer {self.right!r} must be the text of one of the choices.")
 

@@ -97,9 +97,7 @@ class FunctionAnswer:
                 if isinstance(result_of(self.right, trial.case), np.ndarray):
                     np.array(trial.result, dtype=float)
             except ValueError:
-                advice = (
-                    "The numbers are right. Join them into one array, for example by np.append."
-                )
+                advice = "The numbers are right. Join them into one array, as np.append does."
                 raise NotRight(advice) from None
 
     def _try(self, function: Solver, case: Case) -> Trial:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kddlib.homework.values import entries, flat, is_blank, is_rounding_error, listed, number_in
-from kddlib.homework.verdicts import NotAttempted, NotRight, Unfinished
+from kddlib.homework.verdicts import FaultyQuestion, NotAttempted, NotRight, Unfinished
 from kddlib.models.inputs import Array
 
 #: Two computers may differ by this fraction of a result.
@@ -22,12 +22,6 @@ CLOSE = 4
 #: Rounding could join a mistake to the answer if it is this many tolerances away, or fewer.
 TOO_NEAR = 3
 THREE_DECIMALS = 0.0012
-
-
-class NoAnswer(NotRight):
-    """The question's own answer is not a number, so nothing can be compared with it."""
-
-    label = "cannot be checked"
 
 
 @dataclass
@@ -68,7 +62,7 @@ class NumberAnswer:
     def judge(self, answer: Any) -> None:
         """Raise NotRight unless `answer` is right."""
         if not np.isfinite(self.values).all():
-            raise NoAnswer(
+            raise FaultyQuestion(
                 "With your numbers, this question has no answer: its own calculation does not give "
                 "a number. This is not your fault. Please tell your instructor."
             )
