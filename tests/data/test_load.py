@@ -345,6 +345,15 @@ def test_only_the_first_of_two_tables_is_read(between, second):
     assert read_table(upload(text), header=start).column("height").cells[0] == "165"
 
 
+@pytest.mark.parametrize("between", ["", "\n", "\nSecond term\n"])
+def test_the_same_names_in_another_order_start_another_table(between):
+    text = f"a,b\n1,10\n2,20\n3,30\n{between}B,a\n40,4\n50,5\n"
+    data, start = load(text, "a", "b"), 5 + between.count("\n")
+    assert rows(data) == [[1, 10], [2, 20], [3, 30]]
+    assert f"Another table starts in row {start}" in repr(data)
+    assert rows(load(text, "a", "b", header=start)) == [[4, 40], [5, 50]]
+
+
 def test_a_year_of_two_digits_is_not_far_in_the_future():
     data = column("31/01/55", "20/07/72", "15/03/04")
     assert data.x_names == ("value (days from 1955-01-31)",)

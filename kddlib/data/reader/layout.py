@@ -122,17 +122,22 @@ class Layout:
 
 
 def find_second_table(rows: dict[int, Row], header: int | None) -> int | None:
-    """The row that stands apart below a table, with other names and with numbers under them."""
-    names: set[str] = set()
+    """The row below a table with its names reordered, or apart, with new names over numbers."""
+    names: list[str] = []
     has_table = False
     for number, row in rows.items():
         if header and number < header:
             continue
-        if not has_table or filled(rows.get(number - 1, [])) < 2:
-            cells = {str(cell).lower() for cell in row if cell != ""}
+        is_apart = not has_table or filled(rows.get(number - 1, [])) < 2
+        # The same names in another order start a table even with no empty row above them.
+        if is_apart or (row and str(row[0]).lower() in names):
+            cells = [str(cell).lower() for cell in row if cell != ""]
+            if has_table and cells != names and sorted(cells) == sorted(names):
+                return number
+        if is_apart:
             # A row of units may come between the names and their numbers.
             below = max(rows.get(number + 1, []), rows.get(number + 2, []), key=_count_numbers)
-            is_names = all(map(is_word, cells)) and len(cells) >= max(2, filled(below) - 1)
+            is_names = all(map(is_word, cells)) and len(set(cells)) >= max(2, filled(below) - 1)
             if is_names and _count_numbers(below) and not str(row[0]).startswith("#"):
                 if has_table and cells != names:
                     return number
