@@ -3,12 +3,11 @@
 import base64
 import threading
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from kddlib.author.sets import least_squares_report, logistic_report, perceptron_report
 from kddlib.data.dataset import Dataset
 from kddlib.data.reader.errors import MAX_BYTES, Question, ask
-from kddlib.data.reader.sources import chosen_files
-from kddlib.explore.chooser.reading import Reading
 from kddlib.explore.linear import descent, plane
 from kddlib.explore.logistic import ascent, hill, sigmoid_curve
 from kddlib.explore.perceptron import training
@@ -18,13 +17,16 @@ from kddlib.live.live import Live, Message
 from kddlib.live.student import AnyFunction, StudentFunction
 from kddlib.models.inputs import DataError, classes
 
+if TYPE_CHECKING:
+    from kddlib.explore.chooser.reading import Reading
+
 REPORTS = {
     "linear": least_squares_report,
     "perceptron": perceptron_report,
     "logistic": logistic_report,
 }
 #: By model and file name. A page makes its choosers anew at each run, and they go on from here.
-_readings: dict[tuple[str, str], Reading] = {}
+_readings: dict[tuple[str, str], "Reading"] = {}
 
 
 def own_data(
@@ -108,6 +110,14 @@ class Chooser(Live):
         self._received += piece
         if len(self._received) < size:
             return False
+        try:
+            # The reader is slow to import, so it is loaded only with the first file.
+            from kddlib.data.reader.sources import chosen_files
+            from kddlib.explore.chooser.reading import Reading
+        except ImportError as error:
+            # A page may have to download some of it.
+            self._open(None, explain(error))
+            return True
         chosen_files[name] = bytes(self._received)
         reading = Reading(name, chosen_files[name], self._model != "linear")
         _readings[self._model, name] = reading
@@ -118,7 +128,7 @@ class Chooser(Live):
         self._open(reading)
         return True
 
-    def _open(self, reading: Reading | None, problem: str = "") -> None:
+    def _open(self, reading: "Reading | None", problem: str = "") -> None:
         """Replace all that is shown with what this reading gives."""
         if self.explorer:
             self.explorer.close()
@@ -133,7 +143,7 @@ class Chooser(Live):
             # Every request needs its reply, even if memory runs out or a reader cannot be fetched.
             self._problem = explain(error)
 
-    def _explore(self, reading: Reading) -> None:
+    def _explore(self, reading: "Reading") -> None:
         data = self.data = reading.read()
         if data is None:
             assert reading.table
