@@ -10,11 +10,13 @@ from urllib.parse import quote
 import jinja2
 from IPython.core.inputtransformer2 import TransformerManager
 
-from kddtools.site import front, layout, parts, problems, prose, saved
+from kddtools.site import cards, front, layout, parts, problems, prose, saved, tasks
 from kddtools.site.pages import Page
 from kddtools.site.workshop import HERE, KDDLIB, WASM, Files, Workshop
 
-FOR_THE_BUILD = ("saved", "lost", "refused")
+FOR_THE_BUILD = ("saved", "lost", "refused", "tags")
+#: The kinds of page that have a template, a script and a style sheet of their own.
+FORMS = ("deck", "front", "revision", "lab")
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE / "templates"),
     autoescape=True,
@@ -44,6 +46,7 @@ class Builder:
             page.cells, page.style, page.glyphs = result["cells"], result["style"], result["glyphs"]
             page.contents = prose.finish(page, planned)
             page.sections = layout.sections(page)
+            page.tasks = list(tasks.of_page(page))
         problems.stop_at_failures(new)
         self._built = earlier | {page.address: page for page in new}
         return front.in_order([self._built[page.address] for page in planned]), new
@@ -52,7 +55,8 @@ class Builder:
         """Every file of the site, by its address. No file comes before one that it needs."""
         if not self._shared:
             self._make_shared_files()
-        files = self._shared | {page.address: self._html(page, site) for page in site}
+        labs = {page.path.name: page.path.read_bytes() for page in site if page.kind == "lab"}
+        files = self._shared | labs | {page.address: self._html(page, site) for page in site}
         listed = [
             {"url": quote(name), "revision": None if name.startswith("python/") else _digest(body)}
             for name, body in files.items()
@@ -72,9 +76,15 @@ class Builder:
         self._shared["licences.txt"] = _licences(self._workshop.cache).encode()
 
     def _html(self, page: Page, site: list[Page]) -> bytes:
-        form = "deck" if page.kind == "deck" else "page"
-        html = TEMPLATES.get_template("front.html" if page.kind == "front" else f"{form}.html")
+        form = page.kind if page.kind in FORMS else "page"
+        setup, for_front = _setup(page, self._python), {}
+        if page.kind in ("front", "revision"):
+            setup["course"] = tasks.of_course(site)
+        if page.kind == "front":
+            for_front = {"opening": front.opening(page), "cards": cards.groups(site)}
+        html = TEMPLATES.get_template(f"{form}.html")
         return html.render(
+            **for_front,
             page=page,
             site=site,
             following=front.following(page, site),
@@ -83,7 +93,7 @@ class Builder:
             glyphs=page.glyphs,
             script=self._scripts[f"{form}.js"],
             sections=page.sections,
-            setup=_setup(page, self._python),
+            setup=setup,
         ).encode()
 
 
@@ -121,7 +131,7 @@ def _setup(page: Page, python: dict[str, Any]) -> dict[str, Any]:
         "python": python,
         "cells": cells,
         "file": page.path.name,
-        "notebook": notebook if page.kind in ("lesson", "homework") else None,
+        "notebook": notebook if page.kind in ("lesson", "homework", "revision") else None,
     }
 
 

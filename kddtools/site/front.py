@@ -1,5 +1,7 @@
-"""What the front page decides for the whole course: the order of its pages."""
+"""The front page: its opening, and the order that its links give to the course's pages."""
 
+from itertools import takewhile
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
@@ -8,6 +10,24 @@ from kddtools.site.pages import Page
 
 #: The order of the pages that the front page does not link to.
 KINDS = ["front", "lesson", "lab", "revision", "deck", "homework"]
+
+
+def opening(page: Page) -> dict[str, Any]:
+    """The Start button follows the title and its paragraph. Code that comes next stands beside."""
+    first, *others = page.cells or [{"type": "text", "html": ""}]
+    if first["type"] != "text":
+        return {"lead": "", "rest": "", "beside": [], "below": page.cells}
+    soup = BeautifulSoup(first["html"], "html.parser")
+    lead = [tag.extract() for tag in soup.select("h1:first-child, h1:first-child + p")]
+    beside = list(takewhile(lambda cell: cell["type"] == "code", others))
+    if not any(cell["has_figure"] for cell in beside):
+        beside = []
+    return {
+        "lead": "".join(map(str, lead)),
+        "rest": str(soup).strip(),
+        "beside": beside,
+        "below": others[len(beside) :],
+    }
 
 
 def linked(site: list[Page]) -> list[str]:

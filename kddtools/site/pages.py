@@ -17,6 +17,8 @@ from kddtools.site import SiteError
 SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 HEADING = re.compile(r"#+ .*\s*")
 UNSHOWN = ("skip", "notes")
+#: The tags that a notebook's first cell can have.
+KIND_OF_TAG = {"run-in-jupyter": "lab", "revision": "revision"}
 FRONT = Path(__file__).parent / "templates/front.ipynb"
 
 
@@ -24,7 +26,7 @@ FRONT = Path(__file__).parent / "templates/front.ipynb"
 class Page:
     #: Where it is in the site, such as homework/02_perceptron.html.
     address: str
-    #: "front", "lesson", "homework" or "deck".
+    #: "front", "lesson", "homework", "deck", "revision", or "lab", which shows saved outputs.
     kind: str
     path: Path
     notebook: Any
@@ -36,22 +38,30 @@ class Page:
     summary: str = ""
     #: When its notebook was saved.
     saved_at: int = 0
-    #: The build fills these in: its formulas' CSS and letters, its headings, and its layout.
+    #: The build fills these in: its formulas' CSS and letters, its headings, its layout,
+    #: and its Predicts and drills.
     style: str = ""
     glyphs: str = ""
     contents: list[Any] = field(default_factory=list)
     sections: list[Any] = field(default_factory=list)
+    tasks: list[Any] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         cells = [_describe(cell) for cell in self.notebook.cells if _is_for_pages(cell)]
         unspoken = [cell for cell in cells if (cell["type"], cell["role"]) != ("text", "notes")]
         self.cells = cells if self.kind == "deck" else unspoken
+        if self.kind == "lab":
+            self.cells = [_as_text(cell) if cell["type"] == "code" else cell for cell in self.cells]
         if not self.twin:
             return
         # A cell that has a width is recorded: see runtime/record.py.
         for slide in self.slides():
             for cell in slide:
                 cell["width"] = _picture_width(slide) if self.kind == "deck" else 0
+
+    @property
+    def name(self) -> str:
+        return self.title or self.path.stem
 
     @property
     def root(self) -> str:
@@ -90,10 +100,13 @@ def _pages(path: Path) -> Iterator[Page]:
             f"{path} holds solutions or answers, so nothing was built. Publish the student copy "
             "that `python -m kddlib.homework release` writes."
         )
+    tags = notebook.cells[0].metadata.get("tags", []) if notebook.cells else []
     if path == FRONT or name.lower() == "index":
         yield new_page("index.html", "front")
     elif any(cell.metadata.get("nbgrader", {}).get("solution") for cell in notebook.cells):
         yield new_page(f"homework/{name}.html", "homework")
+    elif kinds := [KIND_OF_TAG[tag] for tag in tags if tag in KIND_OF_TAG]:
+        yield new_page(f"{name}.html", kinds[0])
     elif not any(_role(cell) in ("slide", "subslide") for cell in notebook.cells):
         yield new_page(f"{name}.html", "lesson")
     else:
@@ -136,6 +149,7 @@ def _describe(cell: Any) -> dict[str, Any]:
         "type": "code" if is_code else "answer" if marks.get("solution") else "text",
         "source": cell.source,
         "role": _role(cell),
+        "tags": cell.metadata.get("tags", []),
         "locked": _is_locked(marks),
     }
     before, stub, after = cell.source.partition("YOUR ANSWER HERE")
@@ -143,6 +157,11 @@ def _describe(cell: Any) -> dict[str, Any]:
         # The box starts empty, and a download puts its text where the stub was.
         described |= {"source": "", "around": [before, after]}
     return described
+
+
+def _as_text(cell: dict[str, Any]) -> dict[str, Any]:
+    """Code to be read, and not run."""
+    return cell | {"type": "text", "source": f"~~~python\n{cell['source']}\n~~~"}
 
 
 def _picture_width(slide: list[dict[str, Any]]) -> int:

@@ -85,6 +85,8 @@ def _remarks(cell: dict[str, Any], original: Any, page: Page) -> Iterator[str]:
         yield from predicts.faults(cell.get("html", ""))
     elif cell.get("needs"):
         yield _why_saved(cell, original)
+    elif page.kind == "lab" and original.source.strip() and not original.execution_count:
+        yield "It has not been run, so it shows nothing. Run the notebook in Jupyter, and save it."
     elif cell["type"] != "code" or cell["error"]:
         return
     elif original.get("execution_count") and not cell["has_figure"]:

@@ -131,6 +131,7 @@ def _copy_sources(work: Path) -> None:
     for folder in ("node", "web"):
         shutil.copytree(HERE / folder, work / folder)
     (work / "web/view.js").write_text(script(), encoding="utf-8")
+    shutil.copy(KDDLIB / "homework/view/attempts.js", work / "web")
     packages, left_out = work / "packages", shutil.ignore_patterns(*NOT_IN_PAGES)
     shutil.copytree(KDDLIB, packages / "kddlib", ignore=left_out)
     shutil.copytree(HERE / "runtime", packages / "kddtools/site/runtime", ignore=left_out)

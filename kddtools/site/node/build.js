@@ -8,7 +8,7 @@ import { importedModules, packPython, startPython } from "./python.js";
 import { rehearse } from "./rehearse.js";
 import { typeset } from "./typeset.js";
 
-const FORMS = ["page", "deck"];
+const FORMS = ["page", "deck", "front", "revision", "lab"];
 const FINISHED = "\0finished";
 
 async function bundle(entry, format = "esm") {
