@@ -58,9 +58,13 @@ def near_zero(data: Dataset) -> Dataset:
 
 
 def in_one_unit(data: Dataset) -> Dataset:
-    """`data` for a picture of angles and distances: real attributes are standardised."""
+    """`data` for a picture of angles and distances: real attributes are standardised.
+
+    A table of small whole numbers, such as a truth table, is kept, to be checked by hand.
+    """
+    by_hand = (np.abs(data.X) <= 10).all() and not (data.X % 1).any()
     done = all(name.endswith(", standardised") for name in data.x_names)
-    return data if data.invented or done else data.standardised()
+    return data if data.invented or done or by_hand else data.standardised()
 
 
 def least_squares_report(data: Dataset) -> str:

@@ -7,10 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kddlib.live.controls import round_step
-from kddlib.live.marks import CHARACTER, GAP, Box, Label, Mark, Shape
+from kddlib.live.glyphs import text_width
+from kddlib.live.marks import GAP, Box, Label, Mark, Shape
 from kddlib.live.palette import GHOST
 
 Ticks = tuple[tuple[float, str], ...]
+#: No text shrinks below this size. A title that is still too long is cut short.
+SMALLEST = 12
 
 
 class Axis(NamedTuple):
@@ -38,8 +41,8 @@ def draw_axes(box: Box, x: Axis, y: Axis, title: str, size: int) -> list[Mark]:
 
     def across(at: float, baseline: float, text: str, size: int) -> Label:
         """A long label may reach into the room for the ticks on the left, but not further right."""
-        label = _fitted(Label(at, baseline, text, size=size), width + 4 * size)
-        return label._replace(x=min(at, right + 8 - CHARACTER * label.size * len(label.text) / 2))
+        label = _fitted(Label(at, baseline, text, size=size), width + 4.5 * size)
+        return label._replace(x=min(at, right + 8 - text_width(label.text, label.size) / 2))
 
     x_ticks, x_label = _ticks(x, int(width / 3.7 / size))
     for position, text in x_ticks:
@@ -50,9 +53,9 @@ def draw_axes(box: Box, x: Axis, y: Axis, title: str, size: int) -> list[Mark]:
     for position, text in y_ticks:
         at = bottom - height * (position - y.low) / y.span
         strokes += [(left, at), (left - 4, at), GAP]
-        labels.append(Label(left - 6, at + 5, text, size=size, align="right"))
-    longest = max((len(text) for _, text in y_ticks), default=0)
-    indent = min(left - size, 54, 14 + 0.64 * size * longest)
+        labels.append(Label(left - 5, at + 5, text, size=size, align="right"))
+    longest = max((text_width(text, size) for _, text in y_ticks), default=0)
+    indent = min(left - size + 1, 56, 15 + longest)
     upright = Label(left - indent, top + height / 2, y_label, size=size + 1, upright=True)
     return [
         Shape(np.array(strokes).tobytes(), GHOST, 1),
@@ -65,9 +68,11 @@ def draw_axes(box: Box, x: Axis, y: Axis, title: str, size: int) -> list[Mark]:
 
 def _fitted(label: Label, room: float) -> Label:
     """`label`, a little smaller and then cut short if it is longer than `room`."""
-    size = label.size - (CHARACTER * label.size * len(label.text) > room)
-    most = int(room / CHARACTER / size)
-    text = label.text if len(label.text) <= most else label.text[: most - 1] + "…"
+    text, size = label.text, label.size
+    while size > SMALLEST and text_width(text, size) > room:
+        size -= 1
+    while len(text) > 1 and text_width(text, size) > room:
+        text = text[:-2] + "…"
     return label._replace(text=text, size=size)
 
 

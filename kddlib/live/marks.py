@@ -10,8 +10,6 @@ import numpy as np
 from kddlib.live.palette import INK
 
 Align = Literal["left", "center", "right"]
-#: The average width of a character, as a share of the font size.
-CHARACTER = 0.58
 GAP = (np.nan, np.nan)
 
 _TURN = np.linspace(0, 2 * np.pi, 33)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kddlib.live import placer
-from kddlib.live.axes import Axis, draw_axes
+from kddlib.live.axes import SMALLEST, Axis, draw_axes
 from kddlib.live.marks import GAP, Align, Box, Mark, Shape
 from kddlib.live.owners import Area, Corner, Line, Owner, Pair, Point, Spot, pieces_inside
 from kddlib.live.palette import INK, MODEL, NEGATIVE, POINT, POSITIVE
@@ -43,7 +43,7 @@ class Panel:
         y: Axis,
         title: str,
         equal: bool,
-        size: int = 14,
+        narrow: bool = False,
     ) -> None:
         if equal:
             unit = max(x.span / box.width, y.span / box.height)
@@ -53,12 +53,15 @@ class Panel:
         self.centre = (self.low + self.high) / 2
         #: Pixels per data unit.
         self.scale = np.array([box.width / x.span, box.height / y.span])
+        #: Markers grow in a large panel, and labels shrink on a phone.
+        self.marker_zoom = 1.25 if min(box.width, box.height) >= 400 else 1
+        self._text_zoom = 0.85 if narrow else 1
         self._stretch, self._corner = self.scale * (1, -1), (box.left, box.top + box.height)
         #: The labels that wait for a place, and undrawn shapes that they must not cover.
         self.tags: list[Tag] = []
         self.kept_clear: list[Shape] = []
         if x.ticks != () or y.ticks != ():
-            layers[Layer.STILL] += draw_axes(box, x, y, title, size)
+            layers[Layer.STILL] += draw_axes(box, x, y, title, 12 if narrow else 14)
 
     def to_page(self, at: ArrayLike) -> Array:
         page: Array = (np.asarray(at) - self.low) * self._stretch + self._corner
@@ -108,6 +111,7 @@ class Panel:
             off = ~within.all(axis=1)
             self._point_toward(at[off & ~np.isnan(at).any(axis=1)], colour, layer)
             at = at[~off]
+        radius, width = self.marker_zoom * radius, self.marker_zoom * width
         if marker == "dot":
             radius, width = 1, 2 * radius
         if len(at):
@@ -198,7 +202,7 @@ class Panel:
         owner = Corner(CORNERS[corner])
         above = [row for tag in self.tags if tag.owner == owner for row in tag.rows]
         self.tags = [tag for tag in self.tags if tag.owner != owner]
-        self.tags.append(Tag((*above, *_rows(text, colour, size)), owner, layer))
+        self.tags.append(Tag((*above, *self._rows(text, colour, size)), owner, layer))
 
     def place_labels(self, layers: list[list[Mark]], taken: Taken, moving: bool) -> None:
         """Write the labels, clear of `layers`. If `moving`, they keep the places last `taken`."""
@@ -223,9 +227,13 @@ class Panel:
         return tuple(shape for shape in shapes if shape.marker or shape.clip == self.box)
 
     def _ask(self, owner: Owner, text: str, colour: str, size: float, layer: Layer) -> None:
-        tag = Tag(_rows(text, colour, size), owner, layer)
+        tag = Tag(self._rows(text, colour, size), owner, layer)
         if text and len(placer.offer(tag, self.box).order):
             self.tags.append(tag)
+
+    def _rows(self, text: str, colour: str, size: float) -> tuple[Row, ...]:
+        size = max(round(self._text_zoom * size), min(size, SMALLEST))
+        return tuple(Row(line, colour, size) for line in text.split("\n"))
 
     def _pixel(self, at: ArrayLike) -> Pair:
         x, y = self.to_page(at).tolist()
@@ -247,10 +255,6 @@ class Panel:
 
 def marker_radius(n: int) -> float:
     return 6 if n <= 20 else 5 if n <= 40 else 4 if n <= 100 else 3.2
-
-
-def _rows(text: str, colour: str, size: float) -> tuple[Row, ...]:
-    return tuple(Row(line, colour, size) for line in text.split("\n"))
 
 
 def _down(direction: ArrayLike) -> Pair:

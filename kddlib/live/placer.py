@@ -153,7 +153,9 @@ class Placer:
         halves, obstacles = self._halves[tags], self._obstacles
         gaps = obstacles.gaps(centres, halves)
         crowding = np.maximum(CLEARANCE - gaps, 0) / CLEARANCE + ON_MARK * (gaps < 0)
-        penalties: Array = (crowding * obstacles.weights).max(axis=1, initial=0)
+        crowding *= obstacles.weights
+        # The worst mark decides, so that a curve of many pieces counts much like a straight line.
+        penalties: Array = crowding.max(axis=1, initial=0) + np.log1p(crowding.sum(axis=1))
         if len(self._halves) > 1:
             apart = np.abs(centres[:, None] - self._centres) - halves[:, None] - self._halves
             others = tags[:, None] != np.arange(len(self._halves))

@@ -97,7 +97,7 @@ class Scene:
     def boxes(self, *shares: float, height: int = 330) -> list[Box]:
         """Room for panels: side by side in these shares, or stacked if the picture is narrow."""
         # The ticks and titles need the same room around a small panel as around a large one.
-        left, right, above, below = (54, 10, 24, 38) if self.narrow else (68, 14, 30, 46)
+        left, right, above, below = (60, 10, 24, 38) if self.narrow else (68, 14, 30, 46)
         height = self.room or (min(height, 240) if self.narrow else height)
         stacked = len(shares) > 1 and self.width < 140 + 150 * len(shares)
         room = self.width - (left + right) * (1 if stacked else len(shares))
@@ -114,7 +114,7 @@ class Scene:
 
         Axes that both have `ticks=()` are not drawn.
         """
-        self.panels.append(Panel(self.layers, box, x, y, title, equal, 12 if self.narrow else 14))
+        self.panels.append(Panel(self.layers, box, x, y, title, equal, self.narrow))
         return self.panels[-1]
 
     def plane(

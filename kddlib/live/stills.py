@@ -15,7 +15,8 @@ from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Transform
 
-from kddlib.live.marks import CHARACTER, GAP, MARKERS, Label, Mark, Shape
+from kddlib.live.glyphs import text_width
+from kddlib.live.marks import GAP, MARKERS, Label, Mark, Shape
 from kddlib.live.palette import PAPER
 from kddlib.live.scene import Scene
 
@@ -26,7 +27,7 @@ FONTS = threading.Lock()
 
 def export(scene: Scene, kind: str, dpi: int, caption: Sequence[str] = ()) -> bytes:
     """The scene on white paper, with lines of text beneath, as an "svg", "png" or "pdf" file."""
-    columns = int((scene.width - 20) / CHARACTER / CAPTION_SIZE)
+    columns = int((scene.width - 20) / text_width("0", CAPTION_SIZE))
     lines = [line for text in caption for line in textwrap.wrap(text, columns)]
     height = scene.height + CAPTION_LINE * len(lines) + 8 * bool(lines)
     marks: list[Mark] = [mark for layer in scene.kept_layers() for mark in layer]

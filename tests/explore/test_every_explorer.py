@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import kddlib as kdd
-from kddlib.author import Label, Layer, Menu, Switch
-from kddlib.live.marks import CHARACTER
+from kddlib.author import Label, Layer, Menu, Switch, text_width
 from tests.explore.hands import NAMES, STRICT, drag, edit, ends, request, words
 
 pytestmark = STRICT
@@ -33,9 +32,9 @@ def assert_sound(explorer, width=840):
     assert not re.search(r"\b(nan|inf)\b", str(reply))
     for mark in (mark for layer in explorer.session.draw(width).layers for mark in layer):
         if isinstance(mark, Label):
-            assert mark.size >= (12 if width < 440 else 14), mark
+            assert mark.size >= (14 if mark.halo and width >= 440 else 12), mark
         if isinstance(mark, Label) and mark.align == "center" and not mark.upright:
-            half = CHARACTER * mark.size * len(mark.text) / 2
+            half = text_width(mark.text, mark.size) / 2
             assert half - 3 < mark.x < width + 3 - half, mark
 
 

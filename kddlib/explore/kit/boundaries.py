@@ -1,5 +1,7 @@
 """Decision boundaries, and the sides that they make. Weights have the bias last."""
 
+import textwrap
+
 import numpy as np
 
 from kddlib.author import (
@@ -19,6 +21,8 @@ from kddlib.explore.kit.contours import grid_over, level_lines, region_above
 from kddlib.explore.kit.features import columns
 
 POSITIVE_SIDE, NEGATIVE_SIDE = tint(POSITIVE, 0.1), tint(NEGATIVE, 0.07)
+#: Weights that give every tuple a positive score.
+EVERYWHERE = np.array([0, 0, 1])
 NO_BOUNDARY = "With w = 0 every tuple has the same score, so there is no boundary."
 
 
@@ -44,17 +48,23 @@ class Boundaries:
         else:
             self.panel.area(self.cut(w, level)[0], fill)
 
-    def name_sides(self, w: Array, data: Dataset, level: float = 0) -> None:
-        """Tint the side that `shade` leaves white, and write each side's prediction on it."""
-        if w[:-1].any() or w[-1] != level:
-            self.shade(-w, NEGATIVE_SIDE, -level)
+    def shade_sides(self, w: Array) -> None:
+        """Give each side a tint of its class's colour."""
+        self.panel.area(self.cut(EVERYWHERE)[0], NEGATIVE_SIDE)
+        self.shade(w)
+
+    def name_sides(self, w: Array, data: Dataset) -> None:
+        """Tint the two sides, and write on each what the model predicts there."""
+        self.shade_sides(w)
         if self.curved:
             return
-        names, size = class_names(data), 15 if self.panel.box.width < 400 else 17
-        for sign, name, colour in zip((-1, 1), names, (NEGATIVE, POSITIVE), strict=True):
-            corners = self.cut(sign * w, sign * level)[0]
-            toward = sign * w[:2] / self.panel.scale
-            self.panel.label_area(corners, f"predict “{name}”", colour, size, toward)
+        letters, size = (10, 15) if self.panel.box.width < 480 else (30, 17)
+        for side, name, colour in zip(
+            (-w, w), class_names(data), (NEGATIVE, POSITIVE), strict=True
+        ):
+            text = textwrap.fill(f"predict “{name}”", letters, break_long_words=False)
+            toward = side[:2] / self.panel.scale
+            self.panel.label_area(self.cut(side)[0], text, colour, size, toward)
 
     def boundary(
         self,

@@ -1,5 +1,6 @@
 """The tuples that a model gets wrong, in the training set and in a test set."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from kddlib.author import (
     Scene,
     StudentFunction,
     marker_radius,
+    plural,
     tint,
 )
 from kddlib.explore.kit.features import expanded
@@ -32,6 +34,20 @@ def wrong(X: Array, y: Array, w: Array) -> Mask:
 
 def count_wrong(wrong: Mask, kind: str = "training") -> str:
     return f"{wrong.sum():,} of {len(wrong):,} {kind} rows"
+
+
+def accuracy_sentence(
+    wrong: Mask, noun: str = "tuple", subject: str = "The model", circled: bool = True
+) -> str:
+    """How many tuples a model gets wrong, and its accuracy."""
+    count, everyone = int(wrong.sum()), plural(len(wrong), noun)
+    if not count:
+        return f"{subject} gets all {everyone} right, so its accuracy is 100%."
+    # One mistake among many tuples must not be rounded away.
+    share = 1 - wrong.mean()
+    accuracy = f"{share:.0%}" if share < 0.99 else f"{math.floor(1000 * share) / 10:g}%"
+    mistakes = f"{count:,} of the {everyone} wrong{' (circled)' if circled else ''}"
+    return f"{subject} gets {mistakes}, so its accuracy is {accuracy}."
 
 
 def ring(panel: Panel, at: Array, chosen: Mask) -> None:
@@ -58,6 +74,16 @@ def draw_test_set(scene: Scene, panel: Panel, held_out: Dataset) -> Dataset:
     # The training rows stay on top.
     panel.signs(positions(data), data.y)
     return unseen
+
+
+def show_test_set(
+    scene: Scene, panel: Panel, held_out: Dataset, w: Array, features: StudentFunction | None
+) -> str:
+    """Draw the test set, circle the tuples that w gets wrong, and count them in a sentence."""
+    unseen = draw_test_set(scene, panel, held_out)
+    missed = wrong(expanded(unseen, features).X, unseen.y, w)
+    ring(panel, unseen.X, missed)
+    return accuracy_sentence(missed, subject="In the test set (hollow marks), it")
 
 
 def count_test_set(

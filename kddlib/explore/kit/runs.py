@@ -1,6 +1,5 @@
 """A perceptron's run as the explorers need it, and the words for it."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,33 +10,28 @@ from numpy.typing import NDArray
 from kddlib.author import (
     Array,
     Dataset,
-    Labeller,
     Mask,
     Scaling,
     Scene,
     Slider,
     StudentFunction,
-    equals,
-    num,
     plural,
     tuple_name,
-    vector,
 )
 from kddlib.explore.kit import mistakes
-from kddlib.explore.kit.boundaries import Boundaries
 from kddlib.explore.kit.units import prepared
 from kddlib.models.perceptron import PerceptronFit, as_by_hand, perceptron
 
 # From this guess, no η on the slider gives a score of exactly 0 on AND or XOR.
 STARTS = {"a guess": (-33 / 32, 25 / 32, 33 / 64), "w = 0": (0.0, 0.0, 0.0)}
-#: How the sentence under a figure goes on, for each way in which a run can end.
+#: The sentence under a figure, for each way in which a run can end.
 VERDICTS = {
-    "converged": "; the run converged after {}.",
-    "cycling": "; the run is cycling after {}, as the same weights keep coming back.",
-    "out of epochs": "; the run stopped after {}, out of epochs, which does not show that the "
-    "classes are inseparable.",
-    "sample only": "; the run ended after {}, with the drawn rows right, but not all rows.",
-    "stuck": ". Stuck after {}: the rule leaves w alone although some tuples are wrong.",
+    "converged": "The run converged after {}.",
+    "cycling": "The run is cycling after {}: the same weights keep coming back, so it never ends.",
+    "out of epochs": "The run stopped after {}, because it was out of epochs. "
+    "This does not tell us whether the classes are linearly separable.",
+    "sample only": "The run ended after {}. It got the drawn rows right, but not all rows.",
+    "stuck": "The run is stuck after {}: the rule leaves w alone although some tuples are wrong.",
 }
 
 
@@ -153,10 +147,10 @@ def ending(run: Run, all_rows: Dataset) -> str:
 
 
 def verdict(run: Run, all_rows: Dataset, step: int, spoilers: bool) -> str:
-    """The end of a sentence: how the run ended, or with `spoilers` how it is going to."""
+    """How the run ended, or with `spoilers` how it is going to."""
     effort = f"{plural(len(run), 'update')} in {plural(len(run.fit.mistakes), 'epoch')}"
     if step < len(run):
-        return f"; the run ends after {effort}.{run.tie}" if spoilers else "."
+        return f"The run ends after {effort}.{run.tie}" if spoilers else ""
     ended = ending(run, all_rows)
     words = VERDICTS[ended].format(effort) + run.tie
     if not np.ptp(all_rows.y):
@@ -173,36 +167,3 @@ def _mistreats_negatives(run: Run) -> bool:
         return bool((run.X[run.y == 0] @ run.history[-1] > 0).any())
     before, after = (run.X[run.rows] * [run.history[:-1], run.history[1:]]).sum(axis=2)
     return bool((negative & (before < 0) & (after > before)).any())
-
-
-def draw_length(
-    plot: Boundaries, run: Run, step: int, colour: str, name: str = "w", rise: float = 0.3
-) -> None:
-    """w as an arrow, part of the way up its boundary. From w = 0, η changes only its length."""
-    panel, w, length = plot.panel, run.weights(step), math.hypot(*run.history[step, :-1])
-    # Where no arrow can stand, the words go in a corner.
-    foot = panel.low
-    if not plot.curved and (ends := plot.cut(w)[1]):
-        low, high = sorted(ends, key=lambda at: at[1])
-        foot = low + rise * (high - low)
-        tip = foot + min(length / 7, 3) * panel.box.height * plot.uphill(w) / panel.scale
-        panel.arrow(foot, tip, colour)
-    Labeller(panel, foot).put(foot, f"{name}: length {num(length)}", colour, toward=(-w[0], 0))
-
-
-def update_sign(before: Array, after: Array, x: Array, eta: float) -> int:
-    """1 if ηx was added, −1 if it was subtracted, and 0 if the rule did something else."""
-    sign = 1 if (after - before) @ x > 0 else -1
-    return sign if np.abs(before + sign * eta * x - after).max() <= 1e-5 * eta * abs(x).max() else 0
-
-
-def update_formula(before: Array, after: Array, x: Array, eta: float) -> str:
-    """The lecture's update in numbers, or just the change if the rule did something else."""
-    if sign := update_sign(before, after, x, eta):
-        rate = num(eta) if eta == round(eta, 2) else f"{eta:.12g}"
-        change = f"{'+' if sign > 0 else '−'} {rate} · {vector(x)}"
-        relation = equals(after, lambda w, x: w + sign * eta * x, before, x)
-    else:
-        change = f"+ {vector(after - before)}"
-        relation = equals(after, np.add, before, after - before)
-    return f"w ← {vector(before)} {change} {relation} {vector(after)}"

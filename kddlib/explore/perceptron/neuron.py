@@ -1,5 +1,7 @@
 """The perceptron drawn as a neuron, alone or behind a layer of two others."""
 
+import textwrap
+
 import numpy as np
 
 from kddlib.author import (
@@ -11,7 +13,6 @@ from kddlib.author import (
     Array,
     Axis,
     Box,
-    Layer,
     Panel,
     Scene,
     Slider,
@@ -24,17 +25,20 @@ from kddlib.author import (
     with_dummy,
 )
 from kddlib.explore.kit import mistakes, panels
-from kddlib.explore.kit.boundaries import POSITIVE_SIDE, Boundaries
-from kddlib.explore.perceptron.words import score_formula
+from kddlib.explore.kit.boundaries import EVERYWHERE, NEGATIVE_SIDE, POSITIVE_SIDE, Boundaries
+from kddlib.explore.perceptron.words import write_score
 from kddlib.models.perceptron import scores
 
 #: The first of two layers. Wherever AND fires, OR does too.
 OR, AND = np.array([(1, 1, -0.5), (1, 1, -1.5)])
-EVERYWHERE = np.array([0, 0, 1])
 GATES = {name: GROUPS[name] for name in ("XOR", "AND")}
 SHEET = Axis(0, 10, ticks=())
 INPUTS, HIDDEN = np.array([[(1, 7.6), (1, 2.4)], [(5, 7.6), (5, 2.4)]])
 OUTPUT = np.array([8.8, 5])
+#: From this height on, the tuples stand under the neuron.
+TALL = 460
+#: Of a node, in pixels.
+RADIUS = 20
 
 
 @explorer(
@@ -47,16 +51,15 @@ OUTPUT = np.array([8.8, 5])
 )
 def neuron(scene: Scene, layers: int, w1: float, w2: float, b: float, row: int) -> None:
     """One tuple on its way through a neuron. With two layers, OR and AND neurons come first."""
-    main, side = panels.main_and_side(scene, 1.3)
-    # The drawing has no ticks, so it takes their room too.
-    sheet = scene.panel(Box(0, 0, main.left + main.width, scene.height), SHEET, SHEET)
+    drawing, side = _boxes(scene)
+    sheet = scene.panel(drawing, SHEET, SHEET)
     plot = Boundaries(scene.plane(side, equal=True)) if side else None
     scene.need_points()
     data, w = scene.all_rows, np.array([w1, w2, b])
     inputs, row = data.X, min(row, len(scene.data)) - 1
-    _draw_node(sheet, INPUTS[0], inputs[row, 0], "x₁")
-    _draw_node(sheet, INPUTS[1], inputs[row, 1], "x₂")
-    sources, bands = INPUTS, [(w, 1.0)]
+    for at, value, name in zip(INPUTS, inputs[row], data.x_names, strict=True):
+        _draw_node(sheet, at, value, name)
+    sources, bands = INPUTS, [(EVERYWHERE, 0.0), (w, 1.0)]
     if layers == 2:
         inputs = 1.0 * (with_dummy(inputs) @ np.transpose([OR, AND]) > 0)
         _draw_neuron(sheet, INPUTS, HIDDEN[0], OR, inputs[row, 0], "OR: ")
@@ -69,12 +72,26 @@ def neuron(scene: Scene, layers: int, w1: float, w2: float, b: float, row: int) 
     wrong = (z > 0) != data.y
     if plot:
         for edge, score in bands:
-            plot.shade(edge, POSITIVE_SIDE if score > 0 else PAPER)
+            plot.shade(edge, POSITIVE_SIDE if score > 0 else NEGATIVE_SIDE)
             plot.boundary(edge)
         mistakes.ring(plot.panel, scene.data.X, wrong)
         plot.panel.markers(data.X[row], "square", MODEL, 13, 1.5)
-    scene.formula(f"{score_formula(w, inputs[row], z[row])},  so ŷ = {z[row] > 0:d}")
-    scene.note(f"Wrong: {wrong.sum():,} of {len(z):,} tuples; this one has y = {data.y[row]:g}.")
+    write_score(scene, w, inputs[row], z[row], float(z[row] > 0))
+    outcome = "wrong" if wrong[row] else "right"
+    scene.note(f"This tuple has y = {data.y[row]:g}, so the output is {outcome}.")
+    scene.note(mistakes.accuracy_sentence(wrong, circled=bool(plot)))
+
+
+def _boxes(scene: Scene) -> tuple[Box, Box | None]:
+    """Room for the neuron, which needs none for ticks, and for the tuples below or beside it."""
+    if scene.room >= TALL:
+        (whole,), half = scene.boxes(1), round(0.45 * scene.room)
+        height = whole.height - half
+        width = min(whole.width, round(1.5 * height))
+        below = Box(whole.left + (whole.width - width) // 2, whole.top + half, width, height)
+        return Box(0, 0, scene.width, half), below
+    main, side = panels.main_and_side(scene, 1.3)
+    return Box(0, 0, main.left + main.width, scene.height), side
 
 
 def _draw_neuron(
@@ -83,16 +100,21 @@ def _draw_neuron(
     """A node with its bias, and a wire for each weight."""
     for source, weight, symbol in zip(sources, w, ("w₁", "w₂"), strict=False):
         colour = NEGATIVE if weight < 0 else POSITIVE
-        sheet.line([source, at], colour, 1 + 2 * abs(weight), layer=Layer.SHADE)
+        # A wire ends at the rim of a node.
+        rim = sheet.marker_zoom * RADIUS * (at - source) / np.hypot(*(at - source) * sheet.scale)
+        wire = [source + rim, at - rim]
+        sheet.line(
+            wire,
+            colour,
+            1 + 2 * abs(weight),
+        )
         label = f"× {exact(weight)}" if name else f"{symbol} = {exact(weight)}"
-        # The text starts beside the wire, which runs level or away from it.
-        offset = 0, 14 * np.sign(source[1] - 5)
-        sheet.text(source + 0.25 * (at - source), label, colour, offset, "left")
+        sheet.label_line(wire, label, colour, along=0.2 if name else 0.5, toward=(0, source[1] - 5))
     _draw_node(sheet, at, output, f"{name}b = {exact(w[2])}")
 
 
 def _draw_node(sheet: Panel, at: Array, value: float, name: str) -> None:
-    sheet.markers(at, "dot", tint(POSITIVE, 0.3) if value > 0 else PAPER, 20)
-    sheet.markers(at, "ring", MODEL, 20)
+    sheet.markers(at, "dot", tint(POSITIVE, 0.3) if value > 0 else PAPER, RADIUS)
+    sheet.markers(at, "ring", MODEL, RADIUS)
     sheet.text(at, exact(value, 2), size=18, fixed=True)
-    sheet.text(at, name, offset=(0, 34 if at[1] > 5 else -38))
+    sheet.label(at, textwrap.fill(name, 16), toward=(0, 1 if at[1] > 5 else -1))

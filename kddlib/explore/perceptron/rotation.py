@@ -13,7 +13,6 @@ from kddlib.author import (
     Axis,
     Box,
     Function,
-    Labeller,
     Layer,
     Mask,
     Panel,
@@ -25,6 +24,7 @@ from kddlib.author import (
     exact,
     explorer,
     in_one_unit,
+    marker_radius,
     perceptron_report,
     plural,
     tint,
@@ -36,6 +36,7 @@ from kddlib.author import (
 from kddlib.explore.kit import mistakes, panels, runs
 from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries
 from kddlib.explore.perceptron.arrows import arrow_scale, draw_normal
+from kddlib.explore.perceptron.words import update_sign, write_update
 
 ORIGIN = np.zeros(2)
 MOST_LABELS = 20
@@ -68,7 +69,7 @@ def rotation(
     data, rows = scene.data, scene.all_rows
     height, needs = (300, 520) if two_panels else (410, 720)
     left, right = panels.main_and_side(scene, 1, height, needs)
-    if scene.narrow:
+    if scene.narrow and not scene.room:
         # The arrows need more height than a phone's usual picture has.
         left = left._replace(height=left.height + 80)
         scene.height += 80
@@ -86,28 +87,30 @@ def rotation(
     scene.description = f"w = {vector(before)} gets {_names(was_wrong)} wrong."
 
     if right or not step:
-        size = arrow_scale(current, ORIGIN, before)
-        labels = _draw_w(scene, current, before, size, before, step)
+        # The share of the tuple alone, which does not tell where it will take w.
+        share = eta * x if len(run) else ORIGIN
+        size = arrow_scale(current, ORIGIN, before, share)
+        _draw_w(scene, current, before, size, before, step)
         if len(run):
-            # The share of the tuple alone, which does not tell where it will take w.
-            share = size * eta * x
-            current.arrow(ORIGIN, share, tint(CHANGE, 0.55), 5)
-            labels.avoid_line(ORIGIN, share).put(share, f"η{name}", CHANGE, 18, toward=-before)
+            current.arrow(ORIGIN, size * share, tint(CHANGE, 0.55), 5)
+            # A long arrow runs over its own tuple, which must stay in view.
+            current.signs(x[None], data.y[[row]], Layer.MOVING, marker_radius(len(data)))
+            current.label_line([ORIGIN, size * share], f"η{name}", CHANGE, 18, toward=-before)
     if step:
-        sign = runs.update_sign(before, after, x, eta)
+        sign = update_sign(before, after, x, eta)
         change = f"{'+' if sign > 0 else '−'}η{name}" if sign else "change"
         _draw_update(scene, updated, before, after, change, step)
         updated.markers(x, "ring", MODEL, 12.5, 2)
-        scene.formula(f"update {step}, on {name}:  {runs.update_formula(before, after, x, eta)}")
-        fixed, broken = _names(was_wrong & ~wrong), _names(wrong & ~was_wrong)
-        state = f"{_turn(before, after)}, which fixes {fixed} and breaks {broken}"
+        write_update(scene, f"update {step}, on {name}", before, after, x, eta)
+        scene.note(_turn(before, after), _effect(was_wrong, wrong))
         scene.description += f" After update {step}, {vector(after)} gets {_names(wrong)} wrong."
     else:
         if right:
-            updated.text((updated.x.high, updated.y.low), "no update yet")
-        scene.formula(f"start:  w = {vector(before)}")
-        state = f"Wrong: {_names(wrong)}"
-    scene.note(state + runs.verdict(run, rows, step, spoilers))
+            updated.label_corner("bottom right", "no update yet")
+        scene.formula(f"start:  w = {vector(before)}", {vector(before): MODEL})
+        verdict = f"{_names(wrong)} wrong (circled)" if wrong.any() else "every tuple right"
+        scene.note(f"The starting w gets {verdict}.")
+    scene.note(runs.verdict(run, rows, step, spoilers))
     if not (before.any() and after.any()):
         scene.note(NO_BOUNDARY)
 
@@ -125,10 +128,10 @@ def _panel(scene: Scene, box: Box, title: str) -> Panel:
     return panel
 
 
-def _draw_w(scene: Scene, panel: Panel, w: Array, size: float, start: Array, step: int) -> Labeller:
+def _draw_w(scene: Scene, panel: Panel, w: Array, size: float, start: Array, step: int) -> None:
     """w, its boundary, and dotted rays to its mistakes. Dragging its tip moves `start` along."""
     plot, weights, X, tip = Boundaries(panel), np.append(w, 0), scene.data.X, size * w
-    plot.shade(weights)
+    plot.shade_sides(weights)
     plot.boundary(weights)
     wrong = mistakes.wrong(X, scene.data.y, weights)
     mistakes.ring(panel, X, wrong)
@@ -141,11 +144,7 @@ def _draw_w(scene: Scene, panel: Panel, w: Array, size: float, start: Array, ste
         return {"w1": w1, "w2": w2, "step": min(step, 1)}
 
     scene.grip(panel, tip, "the tip of w", values_at)
-    labels = Labeller(panel, X).avoid_line(ORIGIN, tip).avoid_line(size * start, tip)
-    if ends := plot.cut(weights)[1]:
-        labels.avoid_line(ends[0], ends[-1])
-    labels.put(tip, "w", size=20, toward=w)
-    return labels
+    panel.label_line([ORIGIN, tip], "w", MODEL, 20, along=0.9, toward=w - start)
 
 
 def _draw_update(
@@ -157,24 +156,31 @@ def _draw_update(
     old, new = size * before, size * swung
     panel.arrow(ORIGIN, old, GHOST)
     Boundaries(panel).boundary(np.append(before, 0), GUIDE, DASHED)
-    # The name comes before other labels, so that it gets the place right beside its arrow.
-    labels = Labeller(panel, scene.data.X).avoid_line(ORIGIN, old).avoid_line(ORIGIN, new)
-    labels.put((old + new) / 2, name, CHANGE, 18, toward=old + new)
+    panel.label_line([old, new], name, CHANGE, 18, along=0.5, toward=old + new)
     _draw_w(scene, panel, swung, size, before, step)
     panel.arrow(old, new, CHANGE, 5)
 
 
 def _turn(before: Array, after: Array) -> str:
     if not (before.any() and after.any()):
-        return "w changed"
+        return "The update changed w."
     first, last = (round(np.degrees(np.arctan2(w[1], w[0]))) for w in (before, after))
     # The shorter way round, between the angles as they are written.
     turn = (last - first + 180) % 360 - 180
-    return f"w turned {abs(turn)}°, from {exact(first)}° to {exact(first + turn)}°"
+    return f"The update turned w by {abs(turn)}°, from {exact(first)}° to {exact(first + turn)}°."
+
+
+def _effect(was_wrong: Mask, wrong: Mask) -> str:
+    fixed, broken = was_wrong & ~wrong, wrong & ~was_wrong
+    gain = f"It corrected {_names(fixed)}" if fixed.any() else "It corrected no mistake"
+    if broken.any():
+        return f"{gain}, and now {_names(broken)} {'is' if broken.sum() == 1 else 'are'} wrong."
+    return f"{gain}, and made no new mistake."
 
 
 def _names(chosen: Mask) -> str:
     rows = np.flatnonzero(chosen).tolist()
     if len(rows) > 5:
         return plural(len(rows), "tuple")
-    return ", ".join(map(tuple_name, rows)) or "none"
+    *others, last = [*map(tuple_name, rows)] or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kddlib.author import (
+    MODEL,
     Array,
     Function,
-    Labeller,
     Mask,
     Scene,
     Slider,
@@ -22,7 +22,7 @@ from kddlib.author import (
 from kddlib.explore.kit import mistakes
 from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries, class_names
 from kddlib.explore.perceptron.arrows import arrow_scale, draw_normal
-from kddlib.explore.perceptron.words import score_formula
+from kddlib.explore.perceptron.words import write_score
 from kddlib.models.perceptron import scores
 
 PLAIN_LABELS = {"w1": "turn it another way", "w2": "turn the line", "b": "move the line"}
@@ -48,10 +48,10 @@ def score(
     With `plain`, there is only a line to move, for a reader who has not met weights yet.
     """
     rows, w = scene.all_rows, np.array([w1, w2, b])
-    plot = Boundaries(scene.plane(equal=True))
-    plot.shade(w)
+    # Only the right angle between w and the boundary needs one scale on both axes.
+    plot = Boundaries(scene.plane(scene.boxes(1, height=360)[0], equal=not plain))
     plot.name_sides(w, scene.data)
-    plot.boundary(w)
+    plot.boundary(w, label="" if plain or scene.narrow else "decision boundary")
     X, z = with_dummy(rows.X), scores(rows.X, w)
     y_hat = np.array([float(predict(w, x)) for x in X]) if predict else 1.0 * (z > 0)
     wrong = y_hat != rows.y
@@ -60,17 +60,21 @@ def score(
         _draw_plainly(scene, plot, w, wrong)
         return
 
-    scene.note(_draw_w(scene, plot, w))
+    no_arrow = _draw_w(scene, plot, w)
     row = scene.box_a_point()
-    because = "so" if y_hat[row] == (z[row] > 0) else "but your function gives"
-    scene.formula(f"{score_formula(w, rows.X[row], z[row])},  {because} ŷ = {y_hat[row]:g}")
-    scene.note(f"Circled: {wrong.sum():,} of {len(z):,} wrong; select a tuple for its score.")
+    write_score(scene, w, rows.X[row], z[row], y_hat[row])
+    scene.note(
+        "The score z of the boxed tuple is the dot product w · x, plus b.",
+        mistakes.accuracy_sentence(wrong),
+        no_arrow,
+    )
+    scene.detail("Select another tuple to see its score. You can also drag the tip of w.")
     if ties := sum(w @ x > 0 for x in X[(z == 0) & (y_hat == 1)]):
         scene.note(
-            f"By hand {plural(ties, 'tuple')} would score 0, which is negative. "
+            f"By hand, {plural(ties, 'tuple')} would score 0, which counts as negative. "
             "Rounding in your function decided the tie the other way."
         )
-    scene.description = f"The boundary for w = ({num(w1)}, {num(w2)}) and b = {num(b)}."
+    scene.description = f"The decision boundary for w = ({num(w1)}, {num(w2)}) and b = {num(b)}."
 
 
 def _draw_plainly(scene: Scene, plot: Boundaries, w: Array, wrong: Mask) -> None:
@@ -96,7 +100,7 @@ def _draw_w(scene: Scene, plot: Boundaries, w: Array) -> str:
     if not w[:2].any():
         return NO_BOUNDARY
     if not (ends := plot.cut(w)[1]):
-        return "The boundary lies outside the picture."
+        return "The decision boundary lies outside the picture."
     # The points are thickest in the middle, so the arrow stands a little to one side.
     foot = np.mean(ends, axis=0) + plot.uphill(w)[::-1] * (0.08, -0.08) * panel.y.span
     if (panel.inside(foot, inset=6) != foot).any():
@@ -104,7 +108,7 @@ def _draw_w(scene: Scene, plot: Boundaries, w: Array) -> str:
     size = arrow_scale(panel, foot, w[:2])
     tip = foot + size * w[:2]
     draw_normal(panel, foot, tip - foot)
-    Labeller(panel, scene.data.X).avoid_line(foot, tip).put(tip, "w", size=17)
+    panel.label(tip, "w", MODEL, 18, toward=w[:2])
 
     def turned_about_foot(position: Array) -> dict[str, float]:
         w1, w2 = np.clip((position - foot) / size, -3, 3)

@@ -18,7 +18,7 @@ from kddlib.author import (
     tidy,
 )
 from kddlib.explore.kit import mistakes
-from kddlib.explore.kit.boundaries import Boundaries, draw_line
+from kddlib.explore.kit.boundaries import Boundaries, class_names, draw_line
 from kddlib.explore.kit.curve import curve_panel
 from kddlib.models.linear import least_squares
 
@@ -40,14 +40,20 @@ def sign_of_line(scene: Scene, fit: StudentFunction | None) -> None:
         w, b = fit(data.X[:, 0], 2 * data.y - 1)
     w, b = tidy(w, 10 / plot.x.span), tidy(b, 10)
     sides, weights = Boundaries(plot), np.array([w, 0, b])
-    sides.shade(weights)
-    sides.boundary(weights, MODEL, DOTTED, "boundary")
+    sides.name_sides(weights, scene.data)
+    sides.boundary(weights, MODEL, DOTTED, "" if scene.narrow else "decision boundary", end=-1)
     draw_line(plot, np.array([w / 2, (b + 1) / 2]))
     wrong = mistakes.wrong(data.X, data.y, weights[::2])
     mistakes.ring(plot, np.column_stack([scene.data.X, scene.data.y]), wrong)
 
-    scene.formula(f"z = {num(w)} · x {plus(b)}")
-    side = "above" if w > 0 else "below"
-    why = f"z > 0 (shaded) where x is {side} {num(-b / w)}" if w else "the line is flat"
-    scene.note(f"Circled: {wrong.sum():,} of {len(wrong):,} wrong; {why}.")
+    line = f"z = {num(w)} · x {plus(b)}"
+    scene.formula(line, {line: MODEL})
+    if w:
+        side, positive = "right" if w > 0 else "left", class_names(scene.data)[1]
+        scene.note(
+            f"To the {side} of x = {num(-b / w)} the line is above 0, so we predict “{positive}”."
+        )
+    else:
+        scene.note("The line is flat, so we predict the same class for every tuple.")
+    scene.note(mistakes.accuracy_sentence(wrong))
     scene.description = f"A regression line through two classes, {scene.formulas[0]}."

@@ -12,7 +12,6 @@ from kddlib.author import (
     Array,
     Dataset,
     Function,
-    Labeller,
     Menu,
     Scene,
     Slider,
@@ -30,6 +29,8 @@ from kddlib.explore.kit import mistakes, runs
 from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries
 from kddlib.explore.kit.features import expanded
 from kddlib.explore.kit.units import standardise_switch
+from kddlib.explore.perceptron.arrows import draw_length
+from kddlib.explore.perceptron.words import write_update
 
 FAINT = tint(CHANGE, 0.7)
 
@@ -67,34 +68,42 @@ def training(
     run, step = runs.up_to(scene, rule, data, plan, step, spoilers)
     panel, w, wrong = plot.panel, run.weights(step), run.wrong(rows, step)
 
-    plot.shade(w)
+    plot.shade_sides(w)
     if step:
         row, (before, after) = run.rows[step - 1], run.history[step - 1 : step + 1]
         plot.boundary(run.weights(step - 1), GHOST, DASHED)
         panel.markers(scene.data.X[row], "ring", MODEL, 14, 2.5)
-        scene.formula(f"update {step}:  {runs.update_formula(before, after, run.X[row], eta)}")
+        write_update(scene, f"update {step}", before, after, run.X[row], eta)
     else:
         if len(run):
             plot.boundary(run.weights(1), FAINT, DASHED, "next")
         scene.formula(f"start:  w = {vector(run.history[0])}")
     plot.boundary(w)
     if start == "w = 0" and len(run):
-        runs.draw_length(plot, run, step or 1, MODEL if step else FAINT)
+        draw_length(plot, run, step or 1, MODEL if step else FAINT)
     mistakes.ring(panel, scene.data.X, wrong)
-    Labeller(panel, scene.data.X).put((panel.x.high, panel.y.low), _progress(run, step, epochs))
-    verdict = runs.verdict(run, rows, step, spoilers)
-    unseen = mistakes.count_test_set(scene, panel, held_out, w, features)
-    units = f", with {in_full(w)} in the data's units" if standardise else ""
-    scene.note(f"Wrong now: {mistakes.count_wrong(wrong)}{unseen}{units}{verdict}")
+    panel.label_corner("bottom right", _progress(run, step, epochs))
+    scene.note(mistakes.accuracy_sentence(wrong, "training tuple"))
+    if held_out is not None:
+        scene.note(mistakes.show_test_set(scene, panel, held_out, w, features))
+    scene.note(runs.verdict(run, rows, step, spoilers))
+    if step:
+        scene.detail(
+            "The black ring marks the tuple that caused this update. "
+            "The dashed line is the decision boundary before the update."
+        )
+    if standardise:
+        scene.detail(f"The attributes were standardised. In the data's units, {in_full(w)}.")
     if keep_best:
         best = int(scene.cached(_wrong_counts, run)[: step + 1].argmin())
+        fewest = run.wrong(rows, best).sum()
         plot.boundary(run.weights(best), BEST, label="best so far")
-        scene.note(f"Best so far: {run.wrong(rows, best).sum():,} wrong, at update {best}.")
+        scene.note(f"The best weights so far came at update {best}, and get {fewest:,} wrong.")
     if not w[:-1].any():
         scene.note(NO_BOUNDARY)
     # Of a student's rule, nothing is known but this one run.
     if start == "w = 0" and spoilers and not rule:
-        scene.note("From w = 0, η rescales w and leaves the boundary where it is.")
+        scene.note("From w = 0, η changes the length of w and leaves the boundary where it is.")
     scene.description = f"{data.name}. After update {step}, w = {vector(w)}, bias last."
 
 

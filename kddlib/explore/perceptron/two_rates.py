@@ -18,8 +18,16 @@ from kddlib.author import (
 )
 from kddlib.explore.kit import runs
 from kddlib.explore.kit.boundaries import Boundaries
+from kddlib.explore.perceptron.arrows import draw_length
 
 EPOCHS = 10
+ENDINGS = {
+    "converged": "converged",
+    "cycling": "is cycling",
+    "out of epochs": "was out of epochs",
+    "sample only": "got only the drawn rows right",
+    "stuck": "is stuck",
+}
 
 
 @explorer(
@@ -37,19 +45,29 @@ def two_rates(
     missed, efforts, ties = [], [], ""
     for name, rate, colour, dashes, rise in [
         ("A", eta, MODEL, (), 0.9),
-        ("B", other_eta, BEST, DASHED, 0.1),
+        ("B", other_eta, BEST, DASHED, 0.4),
     ]:
         plan = runs.Plan(rate, EPOCHS, runs.STARTS[start], standardise)
         run = runs.train(scene, rule, scene.data, plan)
-        plot.boundary(run.weights(-1), colour, dashes)
-        runs.draw_length(plot, run, -1, colour, name, rise)
-        scene.formula(f"{name}, η = {rate:g}:  {in_full(run.weights(-1))}")
+        plot.boundary(run.weights(-1), colour, dashes, name, end=1 if rise > 0.5 else -1)
+        draw_length(plot, run, -1, colour, name, rise)
+        learner = f"{name}, η = {rate:g}"
+        scene.formula(f"{learner}:  {in_full(run.weights(-1))}", {learner: colour})
         ties += run.tie
-        efforts.append(f"{name}: {plural(len(run), 'update')}, {runs.ending(run, scene.all_rows)}")
+        ending = ENDINGS[runs.ending(run, scene.all_rows)]
+        efforts.append(f"{ending} after {plural(len(run), 'update')}")
         missed.append(run.rows.tolist())
     same = [a == b for a, b in zip_longest(*missed)]
-    story = "make the same mistakes" if all(same) else f"part at update {same.index(False) + 1}"
-    scene.note(f"They {story} ({'; '.join(efforts)}).{ties}")
+    if all(same):
+        scene.note("A and B make the same mistakes, in the same order.")
+    else:
+        scene.note(
+            f"A and B make different mistakes, starting with update {same.index(False) + 1}."
+        )
+    a, b = efforts
+    scene.note(f"Each run {a}.{ties}" if a == b else f"A {a}, and B {b}.{ties}")
     if standardise:
-        scene.note("Trained on standardised attributes; w is in the data's units.")
+        scene.detail(
+            "Both were trained on standardised attributes. The formulas are in the data's units."
+        )
     scene.description = f"Two perceptrons start from {start}. {'. '.join(scene.formulas)}."
