@@ -238,14 +238,16 @@ def test_neuron(layers, w):
     assert_ringed(plot, X[y_hat != y])
     assert len(sheet.lines()) == 4 * layers - 2
     negative = [(source, nodes[-1]) for source in nodes[-3:-1][w[:2] < 0]]
-    assert not negative or sheet.near(sheet.lines(NEGATIVE), negative)
+    # A wire stops at the rims of its nodes.
+    assert not negative or sheet.near(sheet.lines(NEGATIVE), negative, pixels=20.5)
 
 
 @pytest.mark.parametrize("width", [358, 900])
 @pytest.mark.parametrize("w", [(1, -0.5, -1.7), (1, 1, -7), (-1, 0.1, 2), (0.05, 1, -3)])
 def test_each_side_is_named_by_its_class(w, width):
     (plot,) = panels(explore.score(w1=w[0], w2=w[1], b=w[2]), width)
-    assert score(np.array(w), plot.texts(POSITIVE)["predict “buys”"]) > 0
+    assert " ".join(plot.texts(POSITIVE)) == "predict “buys”"
+    assert all(score(np.array(w), at) > 0 for at in plot.texts(POSITIVE).values())
     for at in plot.texts(NEGATIVE).values():
         assert score(np.array(w), at) < 0
 
@@ -260,6 +262,14 @@ def test_the_plain_score_has_only_the_points_the_line_and_its_sides():
     ]
     assert len(plot.markers("ring")) == 5
     assert "all 12 customers on the right side" in explorer.set(w2=1, b=-7).frame().summary()
+
+
+@pytest.mark.parametrize("figure", [explore.neuron, explore.score])
+def test_a_truth_table_of_your_own_keeps_its_numbers(figure):
+    table = kdd.Dataset([(0, 0), (0, 1), (1, 0), (1, 1)], [0, 1, 1, 1])
+    explorer = figure(data=table, w1=1, w2=1, b=-0.5)
+    assert (explorer.data.X == table.X).all()
+    assert "0 of 4 tuples wrong" in explorer.frame().summary()
 
 
 def covers(plot, text, line):

@@ -30,10 +30,10 @@ def random_value(explorer, name, rng):
     return bool(rng.integers(2))
 
 
-def random_pictures(name, count):
+def random_states(name, count):
     """Each state moves about half of the controls away from their opening values."""
     rng = np.random.default_rng(0)
-    for number in range(count):
+    for _ in range(count):
         explorer = getattr(kdd.explore, name)()
         # The data decides the other controls' ranges, and they decide the length of a run.
         controls = explorer.session.controls
@@ -43,6 +43,11 @@ def random_pictures(name, count):
             applies = not is_knob or explorer.session.values.get("data", "generated") == "generated"
             if applies and key in explorer.session.controls and rng.random() < 0.5:
                 explorer.set(**{key: random_value(explorer, key, rng)})
+        yield explorer
+
+
+def random_pictures(name, count):
+    for number, explorer in enumerate(random_states(name, count)):
         width, room = SIZES[number % len(SIZES)]
         yield (name, explorer.session.picked, width, room), explorer.session.draw(width, room=room)
 

@@ -74,7 +74,7 @@ def test_the_librarys_run_is_never_stuck_on_a_tie():
     rng = np.random.default_rng(0)
     for _ in range(200):
         data = D(rng.integers(0, 4, (6, 2)), rng.random(6) < 0.3)
-        assert "Stuck" not in words(explore.training(data=data, start="w = 0", eta=1))
+        assert "stuck" not in words(explore.training(data=data, start="w = 0", eta=1))
 
 
 def test_only_the_librarys_rule_is_said_to_ignore_eta():
@@ -105,7 +105,7 @@ def test_the_angles_add_up():
     for w1, w2, eta in rng.uniform((-4, -3, 0.02), (4, 0, 2), (100, 3)):
         said = words(explorer.set(w1=w1, w2=w2, eta=eta)).replace("−", "-")
         turn, first, last = map(
-            int, re.search(r"turned (.+)°, from (.+)° to (.+?)°", said).groups()
+            int, re.search(r"turned w by (.+)°, from (.+)° to (.+?)°", said).groups()
         )
         assert turn == abs(last - first) <= 180
         assert first == round(np.degrees(np.arctan2(w2, w1)))
@@ -120,9 +120,9 @@ def test_without_spoilers_a_verdict_waits_until_it_is_reached():
 
 def test_a_score_of_zero_is_negative_as_by_hand():
     tied = {"w1": 0.1, "w2": 0.2, "b": -0.7}
-    assert "2 of 12 wrong" in words(explore.score(**tied))
+    assert "2 of 12 tuples wrong" in words(explore.score(**tied))
     yours = words(explore.score(lambda w, x: w @ x > 0, **tied))
-    assert "2 of 12 wrong" not in yours and "Rounding in your function" in yours
+    assert "2 of 12 tuples wrong" not in yours and "Rounding in your function" in yours
     start = {"eta": 1, "w1": 1.5, "w2": -1, "step": 9}
     assert "converged after 4 updates" in words(explore.rotation(**start))
     yours = words(explore.rotation(update, **start))
@@ -146,7 +146,7 @@ def test_held_out_rows_are_counted_in_full_and_never_trained_on():
     assert explorer.frame().formulas == explore.training(data=seen).frame().formulas
     for _ in range(2):
         fit = kdd.perceptron(explorer.data.X, seen.y, 0.1, 20, GUESS)
-        assert f"{(fit.predict(unseen.X) != unseen.y).sum()} of 810 held-out" in words(explorer)
+        assert f"it gets {(fit.predict(unseen.X) != unseen.y).sum()} of 810" in words(explorer)
         drag(explorer, 0, (-3, 0))
 
 
@@ -156,7 +156,7 @@ def test_held_out_rows_get_the_same_features_and_may_be_plus_or_minus_one():
     explorer = explore.training(
         features=lambda a, b: [a, b, a * b], data="XOR", epochs=99, held_out=unseen
     )
-    assert "0 of 4 held-out" in words(explorer)
+    assert "test set (hollow marks), it gets 0 of 4" in words(explorer)
 
 
 @pytest.mark.parametrize("unseen", [kdd.datasets.penguins(), [[1, 2]], kdd.datasets.wages()])

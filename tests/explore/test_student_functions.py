@@ -64,7 +64,7 @@ def test_in_place_updates_and_lists_work():
 def test_the_students_rule_is_the_one_that_runs():
     flipped = kdd.explore.rotation(lambda w, x, y, eta: w - eta * (y - (w @ x > 0)) * x)
     assert "(2.20, 0.90) − 0.40 · (−1.80, 1.10) = (2.92, 0.46)" in words(flipped)
-    assert "Stuck" in words(kdd.explore.training(lambda w, x, y, eta: w))
+    assert "is stuck" in words(kdd.explore.training(lambda w, x, y, eta: w))
     uphill = kdd.explore.descent(lambda w, X, y: X.T @ (y - X @ w) / len(y))
     assert "Diverging" in words(uphill)
 
@@ -188,7 +188,7 @@ def test_features_bend_the_model():
     curve = kdd.explore.best_line(features=lambda x: [x, x**2], data="Anscombe 2")
     assert number(curve, "L = ") < 1e-4
     for product in (lambda a, b: [a, b, a * b], lambda X: np.column_stack([X, X.prod(axis=1)])):
-        assert "Wrong now: 0 of 4" in words(
+        assert "gets 0 of 4 training" in words(
             kdd.explore.training(features=product, data="XOR", epochs=99)
         )
     assert "separated" in words(kdd.explore.ascent(features=product, data="XOR"))

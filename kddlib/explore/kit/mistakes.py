@@ -41,12 +41,10 @@ def accuracy_sentence(
 ) -> str:
     """How many tuples a model gets wrong, and its accuracy."""
     count, everyone = int(wrong.sum()), plural(len(wrong), noun)
-    if not count:
-        return f"{subject} gets all {everyone} right, so its accuracy is 100%."
     # One mistake among many tuples must not be rounded away.
     share = 1 - wrong.mean()
     accuracy = f"{share:.0%}" if share < 0.99 else f"{math.floor(1000 * share) / 10:g}%"
-    mistakes = f"{count:,} of the {everyone} wrong{' (circled)' if circled else ''}"
+    mistakes = f"{count:,} of {everyone} wrong{' (circled)' if circled and count else ''}"
     return f"{subject} gets {mistakes}, so its accuracy is {accuracy}."
 
 
