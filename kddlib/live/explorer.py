@@ -116,20 +116,21 @@ class Explorer(Live):
             screen = self._screens.pop(request.view, None) or Screen(self.session, self._show)
             # The most recent view comes last. Those of reloaded pages drop off the front.
             self._screens = dict([*self._screens.items(), (request.view, screen)][-MOST_VIEWS:])
-            return screen.answer(request)
+            return screen.answer(request, self.opening_state)
 
-    def still(self, width: int, finished: bool = False) -> Reply:
+    def still(self, width: int, finished: bool = False, room: int = 0) -> Reply:
         """A whole frame for a view to show without Python. `finished` is at the end of the run."""
         session, picked = self.session, self.session.picked
         session.picked = picked | dict.fromkeys(session.last_steps() if finished else (), END)
-        frame = Screen(session, self._show).answer(Request(width=width))
+        frame = Screen(session, self._show).answer(Request(width=width, room=room), {})
         session.picked = picked
         # It would differ from build to build.
         del frame["cost"]
         return frame
 
-    def opening(self) -> Message:
-        return super().opening() | {"wide": self.still(BESIDE_TEXT), "narrow": self.still(NARROW)}
+    def opening(self, room: int = 0) -> Message:
+        stills = {"wide": self.still(BESIDE_TEXT, room=room), "narrow": self.still(NARROW)}
+        return super().opening() | stills | {"room": room}
 
     def follow(self) -> None:
         # This takes no lock, so that a loop in an explorer cannot hold up every cell. The view
@@ -142,6 +143,11 @@ class Explorer(Live):
         # IPython's output history keeps this object, and would keep all that it holds.
         self._last_data: Dataset = self.data
         self._session, self._screens = None, {}
+
+    def _ipython_display_(self) -> None:
+        if not self.listeners:
+            self.opening_state = self.state()
+        super()._ipython_display_()
 
     def _announce(self) -> None:
         """Draw for the latest view at once, so that a loop in a cell shows as it runs."""

@@ -14,10 +14,15 @@ class Request(NamedTuple):
     #: The controls that the user moved, and what was done to the points, as `Editor` reads it.
     changes: Mapping[str, Any] = {}
     edits: Sequence[Sequence[Any]] = ()
+    #: A cue's link, which goes before those, and whether its run is to be played or only ended.
+    cue: str = ""
+    play: bool = False
     #: How many Interrupts the user had seen by then.
     interrupts: int | None = None
     #: The picture's width in pixels. 0 keeps the last.
     width: float = 0
+    #: The height that the picture should fill. 0 leaves it to the explorer.
+    room: int = 0
     #: These two are handed to the scene.
     progress: float = 1
     hurried: bool = False
@@ -44,6 +49,9 @@ class Reply(TypedDict, total=False):
     cost: float
     #: Sent alone: play up to this step, or pause.
     play: int | None
+    #: The cue that this answers, and the step up to which the view should now play.
+    cued: str
+    playTo: int
 
     #: Each control, as it describes itself; the buttons for points; each value; each run's end.
     controls: list[dict[str, Any]]
@@ -57,7 +65,11 @@ class Reply(TypedDict, total=False):
     pads: list[list[float]]
     targets: list[int]
     formulas: str
+    #: The colour of each term in the formulas that stands for a mark.
+    terms: dict[str, str]
     notes: str
+    #: Sentences that show only under More.
+    details: str
     error: str
     printed: str
     description: str

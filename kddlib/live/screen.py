@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from kddlib.live import cues
 from kddlib.live.controls import Control
+from kddlib.live.live import Message
 from kddlib.live.marks import Mark
 from kddlib.live.messages import Reply, Request
 from kddlib.live.points import positions
@@ -22,7 +24,7 @@ NARROWEST, WIDEST = 220, 1100
 class Screen:
     def __init__(self, session: Session, show: Sequence[str] | None) -> None:
         self._session, self._show = session, show
-        self._width, self._quickest = WIDE, np.inf
+        self._width, self._room, self._quickest = WIDE, 0, np.inf
         self._scene: Scene | None = None
         self._forget()
 
@@ -32,16 +34,17 @@ class Screen:
         self._layers: dict[int, list[Mark]] = {}
         self._controls: dict[str, Control] | None = None
 
-    def answer(self, request: Request) -> Reply:
-        """Apply a request's changes and edits, and draw the result unless it is outdated."""
+    def answer(self, request: Request, opening: Message) -> Reply:
+        """Apply a request's cue, changes and edits, and draw the result unless it is outdated."""
         started = time.perf_counter()
         self._width = round(min(max(request.width or self._width, NARROWEST), WIDEST))
+        self._room = request.room
         self._values |= request.changes
         if request.fresh:
             self._forget()
         reply = Reply(view=request.view, id=request.id)
-        if request.changes or request.edits:
-            reply |= Reply(changed=True, notice=self._apply(request))
+        if request.cue or request.changes or request.edits:
+            reply |= self._apply(request, opening)
         # The two clocks differ by a constant, so the quickest delivery so far is the baseline.
         transit = started - request.sent / 1000
         self._quickest = transit if request.retry else min(transit, self._quickest)
@@ -50,30 +53,42 @@ class Screen:
         reply |= self.draw(request.progress, request.hurried)
         return reply | Reply(cost=1000 * (time.perf_counter() - started))
 
-    def _apply(self, request: Request) -> str:
+    def _apply(self, request: Request, opening: Message) -> Reply:
         """Do what the user did, and give the reason for anything that is refused."""
-        session, scene, notice = self._session, self._scene, ""
+        session, scene, reply = self._session, self._scene, Reply(changed=True, notice="")
         # What was done before the user saw the Interrupt would only enter the loop again.
         if request.interrupts == session.interrupts:
             session.halted = ""
         actions: list[Any] = [(session.move, *change) for change in request.changes.items()]
         if scene and scene.editable:
             actions += [(session.edit, edit, scene) for edit in request.edits]
+        if request.cue:
+            reply["cued"] = request.cue
+            actions.insert(0, (self._take_cue, request, opening, reply))
         for action, *arguments in actions:
             try:
                 action(*arguments)
             except ValueError as error:
-                notice = str(error).replace("`", "")
-        return notice
+                reply["notice"] = str(error).replace("`", "")
+        return reply
+
+    def _take_cue(self, request: Request, opening: Message, reply: Reply) -> None:
+        session = self._session
+        cues.apply(session, opening, cues.parse(request.cue))
+        for name in session.last_steps() if request.play else ():
+            reply["playTo"] = session.picked[name]
+            session.set({name: 0})
 
     def draw(self, progress: float = 1, hurried: bool = False) -> Reply:
         """All that differs from what this view was last told."""
         session = self._session
-        self._scene = scene = session.draw(self._width, progress, hurried)
+        self._scene = scene = session.draw(self._width, progress, hurried, self._room)
         frame = Reply(
             size=[scene.width, scene.height],
             formulas="\n".join(scene.formulas),
+            terms=scene.term_colours,
             notes=" ".join(scene.notes),
+            details=" ".join(scene.details),
             error=scene.error,
             printed=scene.printed,
             description=scene.summary(),

@@ -29,13 +29,17 @@ class Section:
 
 def sections(page: Page) -> list[Section]:
     """Also rewrites the text cells' HTML, and gives `fold` to each cell whose code is folded."""
-    found = [Section()]
+    found, imports = [Section()], []
     for position, cell in enumerate(page.cells if page.kind != "deck" else []):
         if cell["type"] == "text":
             cell["html"] = RESTART.sub(HAND_IN, _with_questions(cell["html"]))
         cell["fold"] = _fold(cell, page)
         html, last = cell.get("html", "").lstrip(), found[-1]
-        if re.match("<h[123]", html) and (last.pinned or position >= OPENING_CELLS):
+        if cell["fold"] == "Imports" and not any(section.pinned for section in found):
+            # They still run first. A reader has no need to meet them before the lesson.
+            cell["fold"] = "Imports, which run before the other cells"
+            imports.append(cell)
+        elif re.match("<h[123]", html) and (last.pinned or position >= OPENING_CELLS):
             found.append(Section([cell]))
         elif page.kind == "lesson" and _has_explorer(cell):
             if last.pinned:
@@ -47,7 +51,7 @@ def sections(page: Page) -> list[Section]:
             last.pinned.append(cell)
         else:
             last.after.append(cell)
-    return found
+    return [*found, Section(imports)] if imports else found
 
 
 def _has_explorer(cell: Cell) -> bool:
@@ -74,9 +78,14 @@ def _fold(cell: Cell, page: Page) -> str:
 
 
 def _with_questions(html: str) -> str:
-    """Put each Predict and the folds that answer it in one element, and mark the right one."""
+    """Put each Predict and the folds that answer it in one element, and mark the right one.
+
+    Also mark each Try it, whose cues are the experiment of the Predict above it.
+    """
     soup = BeautifulSoup(html, "html.parser")
     for question in soup.select("blockquote"):
+        if question.get_text().lstrip().startswith("Try it"):
+            question["class"] = "try-it"
         if not question.get_text().lstrip().startswith("Predict"):
             continue
         predict = question.wrap(soup.new_tag("div", attrs={"class": "predict"}))

@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup, Tag
 from kddtools.site.pages import Page
 
 
-def finish(page: Page, site: list[Page]) -> list[tuple[str, str]]:
-    """Rewrite each cell's HTML, and give the contents: an anchor and a title for each section."""
+def finish(page: Page, site: list[Page]) -> list[tuple[str, str, str]]:
+    """Rewrite each cell's HTML, and give the contents: each heading's anchor, title and tag."""
     contents, anchors = [], set()
     originals = {cell.id: cell for cell in page.notebook.cells}
     for cell in page.cells:
@@ -30,6 +30,7 @@ def finish(page: Page, site: list[Page]) -> list[tuple[str, str]]:
         for picture in soup.select("img[src], iframe[src], video[src], audio[src]"):
             if not _embed(picture, page, original.get("attachments", {})):
                 lost.append(f"{picture['href']} is not beside the notebook, so it is not shown.")
+        _mark_cues(soup, cell.get("cues", []))
         for link in soup.select("a[href]"):
             _relink(link, page, site, lost)
         for heading in soup.select("h1, h2, h3, h4"):
@@ -39,13 +40,22 @@ def finish(page: Page, site: list[Page]) -> list[tuple[str, str]]:
                 anchor += "-"
             anchors.add(anchor)
             heading["id"] = anchor
-            if heading.name == "h2":
-                contents.append((anchor, _words(heading)))
+            if heading.name in ("h2", "h3"):
+                contents.append((anchor, _words(heading), heading.name))
             if heading.name == "h1" and not page.title:
                 lead = heading.find_next_sibling("p")
                 page.title, page.summary = _words(heading), _words(lead) if lead else ""
         cell["html"] = str(soup)
     return contents
+
+
+def _mark_cues(soup: BeautifulSoup, cues: list[dict[str, str]]) -> None:
+    """Name each cue's figure, as node/cues.js found it. On a slide, a cue is plain text."""
+    links = soup.select('a:is([href^="#set:"], [href^="#play:"], [href^="#edit:"])')
+    for link, cue in zip(links, cues, strict=False):
+        link.attrs.update({"class": "kdd-cue", **{f"data-{name}": cue[name] for name in cue}})
+    for link in links[len(cues) :]:
+        link.unwrap()
 
 
 def _words(tag: Tag) -> str:

@@ -40,12 +40,13 @@ def test_a_question_stays_with_its_figure_whether_it_comes_before_or_after():
         summary="<h2>Summary</h2>",
     )
     assert parts == [
-        ["title imports", "first after", "shows"],
+        ["title", "first after", "shows"],
         ["before", "second", "remark"],
         ["summary", "", ""],
+        ["imports", "", ""],
     ]
     assert [cells[name]["fold"] for name in ("imports", "first", "second")] == [
-        "Imports",
+        "Imports, which run before the other cells",
         "Code",
         "",
     ]

@@ -1,4 +1,6 @@
 // Native, labelled inputs. Each shows the value in use, and reports what the user does to it.
+import { prefersStillness } from "./glide.js";
+import { JUMP } from "./pacing.js";
 import { make, write } from "./shell.js";
 
 const TAP_PIXELS = 8;
@@ -65,7 +67,7 @@ function slider({ label, stops, low = 0, high, last, step = 1 }, report) {
   const commit = () => {
     if (!typing) return;
     typing = false;
-    report(typed(box.value));
+    report(typed(box.value), JUMP);
   };
   watchRange(range, (position) => report(stops ? stops[position] : position), () => show(shown));
   box.oninput = () => (typing = true);
@@ -77,14 +79,14 @@ function slider({ label, stops, low = 0, high, last, step = 1 }, report) {
 
 function menu({ label, options }, report) {
   const select = make("select", { ariaLabel: label }, ...options.map((name) => new Option(name)));
-  select.onchange = () => report(select.value);
+  select.onchange = () => report(select.value, JUMP);
   const element = make("label", {}, label, select);
   return { element, show: (value) => (select.value = value) };
 }
 
 function toggle({ label }, report) {
   const box = make("input", { type: "checkbox" });
-  box.onchange = () => report(box.checked);
+  box.onchange = () => report(box.checked, JUMP);
   return { element: make("label", {}, box, label), show: (value) => (box.checked = value) };
 }
 
@@ -121,7 +123,7 @@ export class Board {
   }
 
   /** A control that has not changed stays in place, and so keeps the focus. */
-  build(described, moreTools) {
+  build(described, hasMore) {
     const before = this.#controls;
     this.#controls = {};
     for (const spec of described.filter(({ type }) => type in BUILDERS)) {
@@ -139,17 +141,17 @@ export class Board {
     const elements = (more) => all.filter((each) => each.more === more).map((each) => each.element);
     this.first.replaceChildren(...elements(false));
     this.more.replaceChildren(...elements(true));
-    if (moreTools || elements(true).length) this.first.append(this.toggle);
+    if (hasMore || elements(true).length) this.first.append(this.toggle);
   }
 
   #make(spec, key) {
-    const control = BUILDERS[spec.type](spec, (value) => {
+    const control = BUILDERS[spec.type](spec, (value, flags) => {
       if (spec.type === "steps") this.pause();
       this.changedByHand();
-      this.#move(spec.name, value);
+      this.#move(spec.name, value, flags);
     });
     if (spec.type === "steps") {
-      control.element.classList.add("kdd-long");
+      control.element.classList.add("kdd-long", "kdd-steps");
       control.element.append(this.button);
       control.box.addEventListener("focus", () => this.pause());
     }
@@ -195,7 +197,7 @@ export class Board {
   }
 
   #swing() {
-    if (!this.#steps.swing_seconds || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    if (!this.#steps.swing_seconds || prefersStillness()) return;
     const started = (this.#swungAt = performance.now());
     const turn = () => {
       if (this.#swungAt !== started) return;

@@ -4,6 +4,8 @@
 const MOST_UNDER_WAY = 10;
 const PATIENCE_MS = 1000;
 const SETTLED_MS = 200;
+/** The flags of a single change, such as a menu's, as opposed to one that is part of a drag. */
+export const JUMP = { hurried: false, glide: true };
 
 export class Pacer {
   /** Whether something has changed that no request has carried yet. */
@@ -18,6 +20,8 @@ export class Pacer {
   #sentAt = 0;
   #costMs = 0;
   #draft = false;
+  /** The latest request, if its marks should glide. */
+  #glidesAt = null;
   #interrupts = 0;
   #timers = {};
 
@@ -34,14 +38,19 @@ export class Pacer {
   change(name, value, flags) {
     this.#next.changes[name] = value;
     this.#changedIn[name] = this.#sent + 1;
-    this.want({ hurried: true, interrupts: this.#interrupts, ...flags });
+    this.want({ hurried: true, interrupts: this.#interrupts, glide: false, ...flags });
   }
 
-  edit(edit) {
+  /** A cue replaces the whole state, so changes that have not been sent are dropped. */
+  cue(cue) {
+    this.want({ ...cue, changes: {}, edits: [], fresh: true, skippable: false, glide: true, interrupts: this.#interrupts });
+  }
+
+  edit(edit, flags) {
     const { edits } = this.#next;
     if (edit[0] === "move" && edits.at(-1)?.[0] === "move") edits.pop();
     edits.push(edit);
-    this.want({ hurried: true, interrupts: this.#interrupts });
+    this.want({ hurried: true, interrupts: this.#interrupts, glide: false, ...flags });
   }
 
   want(flags) {
@@ -80,9 +89,10 @@ export class Pacer {
     clearTimeout(this.#timers.settle);
     this.#sentAt = performance.now();
     const stamp = { view: this.#name, id: ++this.#sent, sent: this.#sentAt, skippable: underWay > 0 };
-    const request = { ...stamp, ...this.view.context(), ...this.#next };
+    const { glide, ...request } = { ...stamp, ...this.view.context(), ...this.#next };
     this.#next = { changes: {}, edits: [] };
     this.wanted = false;
+    this.#glidesAt = glide ? request.id : null;
     this.host.send(request);
   }
 
@@ -93,7 +103,7 @@ export class Pacer {
     if (message.view !== this.#name) return void (message.changed && this.view.outdated());
     const id = message.id ?? this.#answered;
     for (const name in message.values) if (this.#changedIn[name] > id) delete message.values[name];
-    this.view.show(message);
+    this.view.show({ ...message, glide: message.id === this.#glidesAt });
     this.#interrupts = message.interrupted ?? this.#interrupts;
     this.#draft = message.draft ?? this.#draft;
     const lostSome = id > this.#answered + 1;

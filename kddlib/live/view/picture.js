@@ -1,5 +1,8 @@
 // The picture and its words, painted at most once per refresh of the display.
+import { isDark, onDark, svgOnDark } from "./dark.js";
+import { Glide, prefersStillness } from "./glide.js";
 import { write } from "./shell.js";
+import { writeTerms } from "./terms.js";
 
 const SPEECH_DELAY_MS = 700;
 const attributeNames = (node) => node.getAttributeNames?.().join();
@@ -27,9 +30,15 @@ export class Picture {
   #frames = [];
   #painted = false;
   #speech;
+  #isDark = false;
+  /** What is on show, as Python gave it. */
+  #shown = { layers: {}, formulas: "", terms: {} };
 
   constructor(parts) {
     this.parts = parts;
+    this.glide = new Glide(parts.picture);
+    // view.css gives this element's colour a transition, so any change of theme ends in this event.
+    parts.speech.ontransitionend = () => this.followTheme();
     // At one width the words may grow but never shrink, so that the page below holds still.
     let width;
     this.observer = new ResizeObserver(([{ contentRect }]) => {
@@ -51,6 +60,13 @@ export class Picture {
     this.#next();
   }
 
+  followTheme(dark = isDark(this.parts.all)) {
+    if (dark === this.#isDark) return;
+    this.#isDark = dark;
+    this.parts.stage.classList.toggle("kdd-dark", dark);
+    this.paint({ ...this.#shown });
+  }
+
   #next() {
     if (this.#painted || !this.#frames.length) return;
     this.paint(this.#frames.shift());
@@ -68,13 +84,22 @@ export class Picture {
   }
 
   paint(frame) {
-    const { stage, picture, speech } = this.parts;
-    if (frame.size) stage.style.height = `calc(${frame.size[1]}px * var(--kdd-zoom, 1))`;
-    for (const [index, svg] of Object.entries(frame.layers ?? {})) {
-      this.#parser.innerHTML = `<div>${svg}</div>`;
-      morph(picture.children[index], this.#parser.content.firstChild);
+    const { stage, picture, formulas, speech } = this.parts;
+    const { size = this.#shown.size, layers = {} } = frame;
+    const isResized = String(size) !== String(this.#shown.size);
+    if (isResized) stage.style.height = `calc(${size[1]}px * var(--kdd-zoom, 1))`;
+    const changed = Object.entries(layers);
+    if (frame.glide && !isResized && !prefersStillness()) this.glide.through(() => this.#draw(changed));
+    else if (changed.length) {
+      this.glide.finish();
+      this.#draw(changed);
     }
-    for (const part of ["formulas", "notes", "error", "printed", "notice"]) {
+    const shown = Object.assign(this.#shown, { size, layers: { ...this.#shown.layers, ...layers } });
+    if ("formulas" in frame || "terms" in frame) {
+      Object.assign(shown, { formulas: frame.formulas ?? shown.formulas, terms: frame.terms ?? shown.terms });
+      writeTerms(formulas, shown.formulas, shown.terms, this.#isDark ? onDark : String);
+    }
+    for (const part of ["notes", "details", "error", "printed", "notice"]) {
       if (part in frame) write(this.parts[part], frame[part]);
     }
     if (!frame.description) return;
@@ -82,5 +107,12 @@ export class Picture {
     picture.ariaLabel = frame.description;
     clearTimeout(this.#speech);
     if (!opening) this.#speech = setTimeout(write, SPEECH_DELAY_MS, speech, frame.description);
+  }
+
+  #draw(layers) {
+    for (const [index, svg] of layers) {
+      this.#parser.innerHTML = `<div>${this.#isDark ? svgOnDark(svg) : svg}</div>`;
+      morph(this.parts.picture.children[index], this.#parser.content.firstChild);
+    }
   }
 }

@@ -1,5 +1,5 @@
 // Turns the mouse, a finger, keys and buttons into edits, in the picture's own pixels.
-import { make } from "./shell.js";
+import { make, write } from "./shell.js";
 
 const TOOLS = {
   add: ["Add point", "A"],
@@ -16,8 +16,7 @@ const KEYS = {
 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const KEY_HELP =
-  "The points in the plot. N and P select a point, arrows move it (Shift: further). " +
-  "A add, Delete remove, F flip, Z undo, R reset.";
+  "N and P select the next and the previous point. The arrow keys move it, and Shift moves it further.";
 const MOUSE_REACH = 16;
 const FINGER_REACH = 22;
 
@@ -29,7 +28,6 @@ export class Pointer {
   constructor(parts, send) {
     Object.assign(this, { parts, send });
     const { pad } = parts;
-    pad.ariaLabel = KEY_HELP;
     let pressed;
     pad.onpointerdown = (event) => {
       if (event.button || !event.isPrimary) return;
@@ -107,7 +105,12 @@ export class Pointer {
       const onclick = () => this.send([tool]);
       tools.append(make("button", { title: `In the plot, press ${key}`, onclick }, text));
     }
-    if (names.length) tools.append(make("span", {}, "Drag a point, or double-click to add one."));
+    if (!names.length) return;
+    tools.append(make("span", {}, "Drag a point, or double-click to add one."));
+    const keys = `${KEY_HELP} ${names.map((tool) => `${TOOLS[tool][0]}: ${TOOLS[tool][1]}.`).join(" ")}`;
+    this.parts.pad.ariaLabel = `The points in the plot. ${keys}`;
+    write(this.parts.keys, keys);
+    write(this.parts.help, `To use the keyboard, press Tab until you reach the plot. ${keys}`);
   }
 }
 

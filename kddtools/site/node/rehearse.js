@@ -1,7 +1,10 @@
 // Runs the pages in the Python that visitors get. That gives the outputs and still pictures.
 import { runInNewContext } from "node:vm";
+import { rehearseCues } from "./cues.js";
 
 const CELL_SECONDS = 120;
+/** The height of a lesson's pictures, before web/pinning.js scales them to the window. */
+const LESSON_ROOM = 460;
 
 /** Adds to each code cell what it shows. */
 export function rehearse(pages, pyodide) {
@@ -9,18 +12,27 @@ export function rehearse(pages, pyodide) {
   const { Absences } = pyodide.pyimport("kddtools.site.runtime.absent");
   for (const page of pages) {
     const [kernel, absences] = [Kernel(() => {}), Absences()];
+    const call = (name, ...parts) => JSON.parse(kernel.call(name, JSON.stringify(parts)));
+    const room = page.kind === "lesson" ? LESSON_ROOM : 0;
     // A cell that turned out to need a package has run in part, which it never does on the page.
-    while (runPage(page, kernel, absences));
+    while (runPage(page, call, absences, room));
+    const record = (key, links) => call("cues", key, links, room);
+    try {
+      // A slide's cues are plain text, and the deck's page tries them.
+      const cells = page.kind === "deck" ? [] : page.cells;
+      runInNewContext("run()", { run: () => rehearseCues(cells, record) }, { timeout: 1000 * CELL_SECONDS });
+    } catch (error) {
+      throw new Error(`${page.name}: ${error.message}, while its cues were tried.`);
+    }
   }
 }
 
 /** Tells whether it found more cells that have to show their saved outputs. */
-function runPage(page, kernel, absences) {
-  const call = (name, ...parts) => JSON.parse(kernel.call(name, JSON.stringify(parts)));
+function runPage(page, call, absences, room) {
   let [above, foundMore] = [null, false];
   const run = (cell) => {
     const way = "width" in cell ? ["record", cell.role] : ["run"];
-    const opening = (key) => call("opening", key, cell.width);
+    const opening = (key) => call("opening", key, cell.width, room);
     Object.assign(cell, call(...way, cell.id, cell.python ?? cell.source, above, {}));
     const figures = cell.outputs.filter((output) => output.figure);
     for (const output of figures) output.opening = opening(output.figure);

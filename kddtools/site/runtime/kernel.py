@@ -6,13 +6,15 @@ import json
 import os
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import Context
 from functools import partial
 from types import ModuleType
 from typing import Any
 
 from kddtools.site.runtime.cell import Names, Outputs, execute
+from kddtools.site.runtime.cue_stills import record_cues
+from kddtools.site.runtime.experiments import is_done
 from kddtools.site.runtime.integers import widen_by_default
 from kddtools.site.runtime.record import record
 
@@ -28,6 +30,8 @@ class Kernel:
         main = sys.modules["__main__"] = ModuleType("__main__")
         self._names: Names = vars(main)
         self._names_after: dict[str | None, Names] = {None: dict(self._names)}
+        #: A homework's hints move on from run to run, although each run makes its sheet anew.
+        self._hinted: dict[str, list[str]] = {}
         #: By the keys CELL/0, CELL/1 and so on.
         self.figures: dict[str, Any] = {}
 
@@ -45,6 +49,8 @@ class Kernel:
             os.chdir(self._folder)
         self._use_names(above)
         ran = self._context.run(execute, f"cell {cell}", source, self._names)
+        if hasattr(self._names.get("hw"), "hinted"):
+            self._names["hw"].hinted = self._hinted
         self._names_after[cell] = dict(self._names)
         outputs: list[Any] = []
         for output in ran.shown:
@@ -69,22 +75,31 @@ class Kernel:
         """What a homework's checks have said, down to this cell."""
         return getattr(self._names_after[cell].get("hw"), "verdicts", {})
 
-    def opening(self, key: str, width: int = 0) -> Any:
+    def opening(self, key: str, width: int = 0, room: int = 0) -> Any:
         """On a slide, an explorer has only the one width. On paper, it has run to its end."""
         figure = self._figure(key)
-        if width and figure.kind == "explorer":
+        if figure.kind != "explorer":
+            return figure.opening()
+        if width:
             return {"kind": figure.kind, "wide": figure.still(width)}
-        opening = figure.opening()
-        if figure.kind == "explorer" and opening["wide"]["lastSteps"]:
-            opening["finished"] = figure.still(opening["wide"]["size"][0], finished=True)
+        opening = figure.opening(room)
+        if opening["wide"]["lastSteps"]:
+            opening["finished"] = figure.still(opening["wide"]["size"][0], True, room)
         return opening
 
-    def answer(self, key: str, request: Any) -> Any:
-        """The reply. A figure that a cell has closed has none."""
+    def cues(self, key: str, links: list[str], room: int) -> Any:
+        return record_cues(self._figure(key), links, room)
+
+    def answer(self, key: str, request: Any, experiments: Sequence[str] = ()) -> Any:
+        """The reply, with those `experiments` that are now done. A closed figure has none."""
         figure = self._figure(key)
         if not figure.listeners:
             return None
-        return {"message": figure.answer(request), "state": figure.state()}
+        message = figure.answer(request)
+        # Where a run ends is known only once it has been drawn.
+        tried = () if message.get("skipped") else experiments
+        done = [link for link in tried if is_done(figure.session, link)]
+        return {"message": message, "state": figure.state(), "done": done}
 
     def restore(self, key: str, state: Any) -> str | None:
         """Put a figure in a state, or say why not."""
@@ -106,6 +121,8 @@ class Kernel:
     def _connect(self, key: str, figure: Any, kept: Any) -> Any:
         origin = _origin(figure)
         self.figures[key] = figure
+        if figure.kind == "explorer" and not figure.listeners:
+            figure.opening_state = figure.state()
         if kept and kept["origin"] == origin:
             self.restore(key, kept["state"])
         figure.listeners.append(partial(self._tell, key))

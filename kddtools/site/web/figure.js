@@ -6,6 +6,18 @@ const LINK_WAITS = "This is not the link's picture yet: its settings show once P
 const LINK_DIFFERS =
   "This figure runs your own saved edits, so it may differ from the sender's. Reset undoes an edit.";
 
+/** A cue's whole frame, from the differences that runtime/cue_stills.py has recorded. */
+function stillOf(opening, link, isNarrow) {
+  const size = isNarrow ? "narrow" : "wide";
+  const changes = opening.cues?.stills[link]?.[size];
+  if (!changes) return null;
+  const layers = { ...opening[size].layers };
+  for (const [layer, places] of Object.entries(changes.layers)) {
+    layers[layer] = places.map((place) => opening.cues.marks[place]).join("");
+  }
+  return { ...opening[size], ...changes, layers };
+}
+
 export class Figure {
   /** The controls' values and the dragged points, as Python last gave them. */
   state;
@@ -13,17 +25,24 @@ export class Figure {
   kept = null;
   /** A link's state, while it waits for the figure to be in Python. */
   wanted = null;
+  /** Whether its state is the visitor's own, or a link's, which scrolling must leave alone. */
+  isOwn = false;
+  /** The links of the cues that Predicts wait for. The event "moved" lists those that are done. */
+  experiments = new Set();
+  #wasScrolled = false;
   #origin;
   #connected = false;
   #listeners = [];
   #circumstances = {};
 
-  constructor(python, { figure: key, kind, name, state }, shareable) {
+  constructor(python, { figure: key, kind, name, state, opening }, shareable) {
     Object.assign(this, { python, key, kind, name, state });
     this.stage = make("div");
     this.remark = make("p", { className: "remark", role: "status" });
     this.element = make("figure", { className: kind }, this.remark, this.stage);
-    if (shareable && kind === "explorer") this.element.prepend(this.#sharing());
+    // A figure that only the visitor's own code has made is not on the receiver's page.
+    if (shareable && opening && kind === "explorer") this.element.prepend(this.#sharing());
+    this.element.addEventListener("kdd-tried", () => (this.isOwn = true));
   }
 
   /** The view measures its element, so call this once that is in the page. */
@@ -32,6 +51,8 @@ export class Figure {
       // What is asked too early is dropped: `connect` has the view ask afresh.
       send: (request) => this.#connected && this.#ask(request),
       onMessage: (listener) => (this.#listeners = [listener]),
+      // The build ran the lesson's code, so its stills say nothing about the visitor's own.
+      recorded: (link, isNarrow) => !(this.#connected && this.#circumstances.edited) && stillOf(opening, link, isNarrow),
     };
     this.opening = opening;
     this.view = mount(this.stage, host, opening);
@@ -46,6 +67,19 @@ export class Figure {
     this.#connected = true;
     this.view.status("");
     this.view.refresh();
+    this.element.dispatchEvent(new Event("ran"));
+  }
+
+  /** Follow a cue. See `Cues.follow` in the view. */
+  cue(anchor, options) {
+    this.isOwn = false;
+    this.#wasScrolled = options.scrolled;
+    this.wanted = null;
+    this.explain({ linked: false, problem: "" });
+    // Share works before Python has answered.
+    const still = this.opening.cues?.stills[anchor?.getAttribute("href")];
+    if (!this.#connected) this.state = (still ?? this.opening.cues?.stills["#set:"])?.state ?? this.state;
+    this.view?.cue(anchor, options);
   }
 
   disconnect() {
@@ -67,6 +101,8 @@ export class Figure {
   /** Take a link's state. */
   async restore(state) {
     this.wanted = state;
+    this.isOwn = true;
+    this.view?.forgetCue();
     this.explain({ linked: true, problem: "" });
     if (!this.#connected) return;
     await this.#restore();
@@ -87,11 +123,14 @@ export class Figure {
   }
 
   async #ask(request) {
-    const reply = await this.python.call("answer", this.key, request);
+    const reply = await this.python.call("answer", this.key, request, [...this.experiments]);
     if (!reply) return;
-    if (JSON.stringify(reply.state) !== JSON.stringify(this.state)) {
-      this.kept = { origin: this.#origin, state: reply.state };
-      this.element.dispatchEvent(new Event("moved", { bubbles: true }));
+    const hasMoved = JSON.stringify(reply.state) !== JSON.stringify(this.state);
+    if (hasMoved) this.kept = { origin: this.#origin, state: reply.state };
+    // The frame that follows a skipped one is the first to know what the move has done.
+    if (hasMoved || (request.retry && !request.fresh)) {
+      const done = this.#wasScrolled && !this.isOwn ? [] : reply.done;
+      this.element.dispatchEvent(new CustomEvent("moved", { bubbles: true, detail: done }));
     }
     this.receive(reply);
   }

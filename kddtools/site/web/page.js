@@ -1,8 +1,10 @@
 // A lesson, a homework or the front page; or one figure of it, inside another site's <iframe>.
+import { Cues } from "./cues.js";
 import { DeckPage } from "./deck-page.js";
 import { download } from "./files.js";
 import { setUpHomework } from "./homework.js";
 import { Notebook } from "./notebook.js";
+import { pinFigures } from "./pinning.js";
 import { askPredicts } from "./predict.js";
 import { say } from "./status.js";
 
@@ -48,12 +50,13 @@ if (embedded) {
   Object.assign(document.querySelector(".home"), whole);
 } else {
   notebook.store.open();
-  askPredicts(notebook.store);
+  askPredicts(notebook.store, new Cues(notebook));
 }
 notebook.start();
 addEventListener("hashchange", followLink);
 // Even a font that is inside the page takes a moment, and would move the lines.
 document.fonts.ready.then(() => {
+  if (!embedded) pinFigures(notebook);
   followLink();
   document.body.classList.add("drawn");
 });
@@ -69,12 +72,6 @@ for (const button of all(".start-over")) {
 }
 for (const entry of all("#contents a")) entry.onclick = () => entry.closest("nav").hidePopover();
 
-// page.css pins a figure by its height.
-const measurer = new ResizeObserver((entries) => {
-  for (const { target } of entries) target.style.setProperty("--tall", `${target.offsetHeight}px`);
-});
-for (const cell of all(".pinned > :first-child")) measurer.observe(cell);
-
 // Paper cannot be unfolded, nor can its Play be pressed.
 addEventListener("beforeprint", () => {
   const folded = all("main details:not([open], .fold)");
@@ -83,7 +80,7 @@ addEventListener("beforeprint", () => {
   const asBuilt = notebook.code.slice(0, firstEdit < 0 ? undefined : firstEdit);
   const unplayed = asBuilt
     .flatMap((cell) => [...cell.figures.values()])
-    .filter((figure) => !figure.kept && figure.opening?.finished);
+    .filter((figure) => !figure.isOwn && figure.opening?.finished);
   for (const { view, opening } of unplayed) view.show(opening.finished);
   const undo = () => {
     for (const fold of folded) fold.open = false;

@@ -1,21 +1,44 @@
-// A Predict: choose an option, try it in the picture, and only then read why.
-import { button, make } from "./status.js";
+// A Predict: choose an option, do its experiment in the picture, and only then read why.
+import { Experiment } from "./experiment.js";
+import { button, make, write } from "./status.js";
 
-/** How long a figure must rest before it counts as tried. Play runs to its end first. */
+/** How long a figure must rest before the answer shows. Play runs to its end first. */
 const REST_MS = 1200;
+
+const label = (option) => option.querySelector("summary").textContent;
+const withoutLetter = (words) => words.replace(/^\s*\w\.\s/, "").trim();
+const isRight = (option) => option.matches(".right");
+const follows = (later, earlier) => earlier.compareDocumentPosition(later) & Node.DOCUMENT_POSITION_FOLLOWING;
+
+/** Call `action` once no figure in `section` has moved for a while. */
+function afterRest(section, action) {
+  let timer;
+  const wait = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      section.removeEventListener("moved", wait);
+      action();
+    }, REST_MS);
+  };
+  section.addEventListener("moved", wait);
+  wait();
+}
 
 class Predict {
   /** The chosen option's fold. */
   chosen = null;
   revealed = false;
 
-  constructor(element, store, onReveal) {
-    Object.assign(this, { element, store, onReveal });
+  constructor(element, store, cues, onReveal) {
+    Object.assign(this, { element, store, cues, onReveal, section: element.closest("section") });
     this.options = [...element.querySelectorAll("details")];
     this.status = make("p", { className: "next", role: "status" });
     element.append(this.status);
     const cell = element.closest(".cell");
     this.name = `${cell.id}/${[...cell.querySelectorAll(".predict")].indexOf(element)}`;
+    const next = [...document.querySelectorAll(".predict, .try-it, h1, h2, h3")].find((it) => follows(it, element));
+    const steps = next?.matches(".try-it") ? [...next.querySelectorAll(".kdd-cue")] : [];
+    this.experiment = new Experiment(steps, cues, () => this.#progress());
     for (const option of this.options) {
       option.querySelector("summary").onclick = (event) => {
         if (this.revealed) return;
@@ -23,9 +46,9 @@ class Predict {
         if (!this.chosen) this.#choose(option);
       };
     }
-    const { choice, revealed } = store.note(this.name) ?? {};
-    const option = this.options.find((each) => label(each) === choice);
-    if (option) this.#choose(option, revealed);
+    // A deck's page has buttons in place of cues.
+    element.addEventListener("experiment", () => this.chosen && this.#progress());
+    this.#recall();
   }
 
   reveal() {
@@ -33,20 +56,45 @@ class Predict {
     if (!chosen || this.revealed) return;
     this.revealed = chosen.open = true;
     this.#show();
-    const verdict = chosen.matches(".right") ? "You chose the right answer." : "You chose a wrong answer.";
+    const verdict = isRight(chosen) ? "You chose the right answer." : "You chose a wrong answer.";
     const hadFocus = this.status.contains(document.activeElement);
     this.status.replaceChildren(`${verdict} Each option says why.`);
-    if (hadFocus) chosen.querySelector("summary").focus();
+    if (hadFocus) chosen.querySelector("summary").focus({ preventScroll: true });
     this.onReveal();
   }
 
+  /** Whether a cue would run the experiment, or change the picture that is being asked about. */
+  isSpoiledBy(anchor) {
+    const { element, experiment } = this;
+    if (this.revealed || !this.section.contains(anchor)) return false;
+    const isBeingRead = follows(anchor, element) && element.getBoundingClientRect().bottom > 0;
+    return isBeingRead || experiment.isRunBy(anchor);
+  }
+
+  /** A saved choice holds only while an option has the same words and the same verdict. */
+  #recall() {
+    const { choice, revealed, right } = this.store.note(this.name) ?? {};
+    if (typeof choice !== "string") return;
+    const option = this.options.find((each) => withoutLetter(label(each)) === withoutLetter(choice));
+    if (option && isRight(option) === (right ?? isRight(option))) this.#choose(option, revealed);
+    else this.store.forgetNote(this.name);
+  }
+
   #choose(option, revealed = false) {
+    const { experiment } = this;
     this.chosen = option;
     option.classList.add("picked");
     this.#show();
-    const way = button("Show why", () => this.reveal());
-    this.status.replaceChildren("Now try it in the picture. ", way);
-    if (revealed || !this.element.closest("section")?.querySelector("figure")) this.reveal();
+    this.showMe = button("Show me", () => this.cues.press(experiment.next ?? experiment.steps.at(-1), this.showMe));
+    const ways = [...(experiment.next ? [this.showMe, " "] : []), button("Show why", () => this.reveal())];
+    this.status.replaceChildren("Now try it in the picture. ", ...ways);
+    if (revealed || !this.section?.querySelector("figure")) this.reveal();
+    else experiment.begin();
+  }
+
+  #progress() {
+    if (this.experiment.next) write(this.showMe, "Show me the next step");
+    else afterRest(this.section, () => this.reveal());
   }
 
   #show() {
@@ -55,35 +103,31 @@ class Predict {
     for (const option of this.options) {
       option.querySelector("summary").ariaDisabled = !revealed && option !== chosen;
     }
-    this.store.note(this.name, { choice: label(chosen), revealed });
+    this.store.note(this.name, { choice: label(chosen), revealed, right: isRight(chosen) });
   }
 }
 
-const label = (option) => option.querySelector("summary").textContent;
-
-export function askPredicts(store) {
+export function askPredicts(store, cues) {
+  const all = [];
   for (const section of document.querySelectorAll("main section")) {
-    let [predicts, tried, timer] = [[], false];
+    let predicts = [];
     // "What it shows" holds the answers, so it waits for the section's Predicts.
     const conclude = () => {
-      if (!tried || predicts.some((predict) => !predict.revealed)) return;
-      for (const fold of section.querySelectorAll("details")) {
-        if (label(fold) === "What it shows") fold.open = true;
-      }
+      if (!predicts.length || predicts.some((predict) => !predict.revealed)) return;
+      openConclusion(section);
     };
     const elements = [...section.querySelectorAll(".predict:has(details)")];
-    predicts = elements.map((element) => new Predict(element, store, conclude));
-    tried = predicts.some((predict) => predict.revealed);
+    predicts = elements.map((element) => new Predict(element, store, cues, conclude));
+    all.push(...predicts);
     conclude();
-    section.addEventListener("moved", ({ target }) => {
-      if (!target.matches(".explorer")) return;
-      const committed = predicts.filter((predict) => predict.chosen);
-      clearTimeout(timer);
-      timer = setTimeout(() => {
-        tried = true;
-        for (const predict of committed) predict.reveal();
-        conclude();
-      }, REST_MS);
-    });
+    if (predicts.length) continue;
+    section.addEventListener("kdd-tried", () => afterRest(section, () => openConclusion(section)), { once: true });
+  }
+  cues.isSpoiler = (anchor) => all.some((predict) => predict.isSpoiledBy(anchor));
+}
+
+function openConclusion(section) {
+  for (const fold of section.querySelectorAll("details")) {
+    if (label(fold) === "What it shows") fold.open = true;
   }
 }

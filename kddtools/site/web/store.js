@@ -45,6 +45,10 @@ export class Store {
     }
   }
 
+  forgetNote(name) {
+    localStorage.removeItem(`note:${this.prefix}${name}`);
+  }
+
   /** Forget all that this browser holds of this page. */
   clear() {
     this.#unsaved.clear();
