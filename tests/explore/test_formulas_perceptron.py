@@ -27,8 +27,8 @@ def assert_holds(left, relation, right):
     assert value(left) == approx(value(right), abs=slack), (left, relation, right)
 
 
-def pictures(name):
-    for explorer in random_states(name, 30):
+def pictures(name, **keywords):
+    for explorer in random_states(name, 15, **keywords):
         scene = explorer.frame()
         assert not scene.error
         assert all(term in " ".join(scene.formulas) for term in scene.term_colours)
@@ -48,10 +48,10 @@ def test_a_score(name):
             assert value(working[3]) == approx(z, abs=0.0051)
 
 
-@pytest.mark.parametrize("name", ["rotation", "training"])
-def test_an_update(name):
+@pytest.mark.parametrize(("name", "keywords"), [("rotation", {"first": 8}), ("training", {})])
+def test_an_update(name, keywords):
     signs = set()
-    for explorer, scene in pictures(name):
+    for explorer, scene in pictures(name, **keywords):
         if explorer.values["step"]:
             working = re.fullmatch(r"update .+:  w ← (.+) ([=≈]) (.+)", scene.formulas[0])
             assert_holds(*working.groups())

@@ -30,11 +30,11 @@ def random_value(explorer, name, rng):
     return bool(rng.integers(2))
 
 
-def random_states(name, count):
+def random_states(name, count, **keywords):
     """Each state moves about half of the controls away from their opening values."""
     rng = np.random.default_rng(0)
     for _ in range(count):
-        explorer = getattr(kdd.explore, name)()
+        explorer = getattr(kdd.explore, name)(**keywords)
         # The data decides the other controls' ranges, and they decide the length of a run.
         controls = explorer.session.controls
         of_data = explorer.session.source.controls
