@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from kddtools.course import CourseError
+from kddtools.course.exams.paper import exam
+from kddtools.course.exams.quiz import FORMATS, quiz
 from kddtools.course.grading import grade
 from kddtools.course.key import answer_key
 from kddtools.course.release import release, start
 
 #: Each takes the course folder and its options by name, and gives the text to print.
-COMMANDS: dict[str, Any] = {"new": start, "release": release, "key": answer_key, "grade": grade}
+COMMANDS: dict[str, Any] = {"new": start, "release": release, "key": answer_key, "grade": grade, "exam": exam, "quiz": quiz}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -55,4 +57,31 @@ def _parser() -> argparse.ArgumentParser:
     grade.add_argument("--column", metavar="TITLE", help="which assignment of Canvas's it is")
     for command in (release, grade):
         command.add_argument("--limit", type=int, metavar="SECONDS", help="time for each cell")
+    _add_exam_and_quiz(commands)
     return parser
+
+
+def _add_exam_and_quiz(commands: Any) -> None:
+    exam = commands.add_parser("exam", help="write exam papers and their keys, to print")
+    exam.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+    quiz = commands.add_parser("quiz", help="write a quiz that Moodle or Canvas can import")
+    quiz.add_argument("--for", dest="lms", type=str.lower, choices=FORMATS, required=True)
+    quiz.add_argument("--out", type=Path, required=True, metavar="FILE", help="the file to write")
+    for command, title, versions in [(exam, "Exam", 1), (quiz, "Quiz", 20)]:
+        command.add_argument(
+            "questions",
+            nargs="+",
+            metavar="QUESTION",
+            help="a drill such as linear.line, or your own SHEET.QUESTION; add =3 for 3 points",
+        )
+        command.add_argument(
+            "--versions", type=int, default=versions, metavar="N", help="default: %(default)s"
+        )
+        command.add_argument("--title", type=_words, default=title, help="default: %(default)s")
+        command.add_argument("--seed", default="", metavar="WORD", help="gives other numbers")
+
+
+def _words(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("It cannot be empty.")
+    return text

@@ -8,6 +8,7 @@ from kddlib.homework.problem import canonical
 from kddlib.homework.question import Ask, plain
 from kddtools.course import CourseError
 from kddtools.course.master import Master, find_masters
+from kddtools.course.notebook import Cell
 from kddtools.course.own_questions import GRADES, sheet_of
 from kddtools.course.running.execute import execute
 
@@ -31,21 +32,37 @@ def _key(master: Master, student: str) -> Iterator[str]:
         for at, cell in enumerate(master.cells)
         if (cell.name or at in master.declarations) and not cell.is_test
     ]
-    done = set()
+    done: set[str] = set()
     for cell, run in zip(cells, execute(cells, master.seconds, master.files), strict=True):
         if run.error:
             raise CourseError(f"{master.path}, cell {cell.name}: {run.error}: {run.message}")
-        yield run.printed
-        for question in master.questions:
-            if cell.is_answer and question.answer == cell.name:
-                for name in GRADES.findall(question.cell.source):
-                    done.add(name)
-                    # A solution that prints its own working needs no other.
-                    yield "" if run.printed else _worked(question.title, hw._ask(name))
+        questions = [q for q in master.questions if cell.is_answer and q.answer == cell.name]
+        names = {name: q.title for q in questions for name in GRADES.findall(q.cell.source)}
+        done |= names.keys()
+        # The sheet's own words say more than the short text of a function's question.
+        if questions and all(hw.ask(name).is_function for name in names):
+            yield _words_above(cell, master)
+        if run.printed:
+            # A solution that prints its own working needs no other.
+            yield from (_asked(title, hw.ask(name)) for name, title in names.items())
+            yield run.printed
+        else:
+            yield from (_worked(title, hw.ask(name)) for name, title in names.items())
     # Until it is released, a question has no test.
-    yield from (_worked(name, hw._ask(name)) for name in hw.own if name not in done)
+    yield from (_worked(name, hw.ask(name)) for name in hw.own if name not in done)
+
+
+def _words_above(answer: Cell, master: Master) -> str:
+    """The text cell that stands right above an answer, if there is one."""
+    above = master.cells[master.cells.index(answer) - 1]
+    return f"\n{above.source}\n" if above.kind == "markdown" else ""
+
+
+def _asked(title: str, ask: Ask) -> str:
+    return f"\n{title}: {ask}\n"
 
 
 def _worked(title: str, ask: Ask) -> str:
-    answer = "a function" if ask.inputs else plain(ask.answer)
-    return f"{title}: {answer}\n{textwrap.indent(ask.working, '    ')}".rstrip() + "\n"
+    answer = "a function" if ask.is_function else plain(ask.solution)
+    lines = textwrap.indent(f"Answer: {answer}\n{ask.working}", "    ")
+    return f"{_asked(title, ask)}{lines.rstrip()}\n"
