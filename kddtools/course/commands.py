@@ -16,7 +16,14 @@ from kddtools.course.key import answer_key
 from kddtools.course.release import release, start
 
 #: Each takes the course folder and its options by name, and gives the text to print.
-COMMANDS: dict[str, Any] = {"new": start, "release": release, "key": answer_key, "grade": grade, "exam": exam, "quiz": quiz}
+COMMANDS: dict[str, Any] = {
+    "new": start,
+    "release": release,
+    "key": answer_key,
+    "grade": grade,
+    "exam": exam,
+    "quiz": quiz,
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -4,7 +4,7 @@ from tests.course.classroom import Course
 
 #: It would mean something in HTML, XML, Markdown, TeX, text2qti or Moodle's embedded answers.
 AWKWARD = r"""<b>x</b> & ]]> $5 or $6 *a* `b` {1:SA:=c} ~ # [["0"]] ![i](no.png) \(d\) "é" --"""
-OWN = f'''
+OWN = f"""
 AWKWARD = {AWKWARD!r}
 
 def table(draw):
@@ -45,7 +45,7 @@ def double(draw):
 
 hw.add(awkward, pick, few, tiny, double, points=2.5)
 hw.add(shared, numbers=table)
-'''
+"""
 
 
 def course_with_own_questions(folder):

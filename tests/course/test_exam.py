@@ -62,7 +62,9 @@ def test_own_questions_keep_their_text_points_and_shared_numbers(course):
     _, pick, _, tiny, double, shared = key.select("section")
     letter = pick.select_one(".answer b").text
     assert f"{letter}. {AWKWARD}" in paper.select("section")[1].text
-    assert numbers(tiny.select(".answer b")) == [int(re.search(r"Divide (\d+)", tiny.text)[1]) / 1e6]
+    assert numbers(tiny.select(".answer b")) == [
+        int(re.search(r"Divide (\d+)", tiny.text)[1]) / 1e6
+    ]
     assert "return 2 * x" in double.text and "double(3) gives 6" in double.text
     assert [cell.text for cell in double.select("td")] == ["9", "That is the square."]
     assert f"The height is {shared.select_one('.answer b').text}." in paper.text

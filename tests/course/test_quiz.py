@@ -87,7 +87,9 @@ def test_moodle_marks_every_bundled_question_as_kddlib_does(export):
     assert len(ElementTree.parse(path).findall("*/category")) == len(DRILLS)
     for (name, number), ask in asks.items():
         item = items[title := f"{name}, version {number}"]
-        assert ask.working.splitlines()[-1].split()[-1] in words(item.findtext("generalfeedback/text"))
+        assert ask.working.splitlines()[-1].split()[-1] in words(
+            item.findtext("generalfeedback/text")
+        )
         if isinstance(ask.kind, ChoiceAnswer):
             marks = {words(one.text): one.score for one in read[title].options}
             assert marks == {text: 100 * is_right(ask, text) for text in ask.kind.reasons}

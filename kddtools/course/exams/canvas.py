@@ -32,7 +32,9 @@ def obstacle(one: Chosen) -> str:
     """Why Canvas cannot hold the question, if there is a reason."""
     versions = [_boxes(ask) for ask in one.versions]
     if len({len(boxes) for boxes in versions}) > 1:
-        return "Its versions ask for different counts of numbers, and Canvas asks for one at a time."
+        return (
+            "Its versions ask for different counts of numbers, and Canvas asks for one at a time."
+        )
     for box in (box for boxes in versions for box in boxes if box):
         if abs(round(box.value, DECIMALS) - box.value) > box.tolerance:
             return f"The answer {box.value:g} needs more than the {DECIMALS} decimals of Canvas."
@@ -50,11 +52,12 @@ def file_of(chosen: list[Chosen], title: str) -> bytes:
     # Its text format has only whole points, no name for a group and no bound of exactly 0. It also
     # rounds each bound, which changes a tolerance. So these are set on what it has read.
     read = [each.group for each in quiz.questions_and_delims if isinstance(each, GroupStart)]
-    quiz.points_possible = sum(one.points for one in chosen)
+    quiz.points_possible = in_digits(sum(one.points for one in chosen))
     for ours, theirs in zip(groups, read, strict=True):
-        theirs.title_xml, theirs.points_per_question = quiz.md.xml_escape(ours.title), ours.points
+        theirs.title_xml = quiz.md.xml_escape(ours.title)
+        theirs.points_per_question = in_digits(ours.points)
         for (_, box), item in zip(ours.items, theirs.questions, strict=True):
-            item.points_possible = ours.points
+            item.points_possible = in_digits(ours.points)
             if box:
                 item.numerical_exact_html_xml = in_digits(box.value)
                 item.numerical_min_html_xml = in_digits(box.value - box.tolerance)
@@ -102,7 +105,9 @@ def _item(name: str, ask: Ask, box: Box | None) -> list[str]:
         lines.append(f"... <div>{as_html(ask.working)}</div>")
     if isinstance(ask.kind, ChoiceAnswer):
         for letter, option in ask.kind.options.items():
-            lines.append(f"{'*' * (option == ask.kind.right)}{letter}) <div>{as_html(option)}</div>")
+            lines.append(
+                f"{'*' * (option == ask.kind.right)}{letter}) <div>{as_html(option)}</div>"
+            )
             lines.append(f"... <div>{as_html(ask.kind.reasons[option])}</div>")
     if box:
         # Canvas gives full marks for every answer that is listed, so a mistake is never listed.

@@ -39,7 +39,9 @@ def file_of(chosen: list[Chosen], title: str) -> bytes:
         {
             "title": _in_xml(f"{one.name}, version {number}"),
             # A slash parts a category from its parent, and two stand for one in a name.
-            "category": _in_xml(f"top/{title.replace('/', '//')}/{one.name}") if number == 1 else "",
+            "category": _in_xml(f"top/{title.replace('/', '//')}/{one.name}")
+            if number == 1
+            else "",
             "grade": one.points,
             "general_feedback": as_html(ask.working),
             **_question(ask),
