@@ -10,6 +10,7 @@ from kddlib.homework.bundled import DRILLS
 from kddtools.course.exams.paper import letter_of
 from kddtools.course.key import answer_key
 from tests.browser.conftest import browser  # noqa: F401
+from tests.course.classroom import REPOSITORY
 from tests.course.exams import AWKWARD, course_with_own_questions
 
 
@@ -117,3 +118,16 @@ def test_every_bundled_question_fits_on_one_sheet_of_a4_or_letter(course, browse
             heights = [each.bounding_box()["height"] for each in sheet.locator("section").all()]
             assert len(heights) == len(DRILLS) and max(heights) < height
             assert sheet.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_students_key_puts_each_question_before_its_answer(course):
+    key = answer_key(course.path, "s7", "week")
+    halved, half = re.search(r"few: Halve (\d).\n    Answer: ([\d.]+)", key).groups()
+    assert float(half) == int(halved) / 2
+    letter = re.search(r"pick: Which.*\nA. .*\nB. .*\n    Answer: (\w)", key)[1]
+    assert f"{letter}. {AWKWARD}" in key
+
+
+def test_the_manual_lists_the_bundled_questions():
+    manual = (REPOSITORY / "docs/exams.md").read_text("utf-8")
+    assert set(re.findall(r"`((?:linear|perceptron|logistic)\.\w+)`", manual)) >= DRILLS.keys()

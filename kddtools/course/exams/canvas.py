@@ -52,7 +52,7 @@ def file_of(chosen: list[Chosen], title: str) -> bytes:
     # Its text format has only whole points, no name for a group and no bound of exactly 0. It also
     # rounds each bound, which changes a tolerance. So these are set on what it has read.
     read = [each.group for each in quiz.questions_and_delims if isinstance(each, GroupStart)]
-    quiz.points_possible = in_digits(sum(one.points for one in chosen))
+    quiz.points_possible = sum(one.points for one in chosen)
     for ours, theirs in zip(groups, read, strict=True):
         theirs.title_xml = quiz.md.xml_escape(ours.title)
         theirs.points_per_question = in_digits(ours.points)
