@@ -5,7 +5,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
-from kddlib.homework.lessons import DRILLS
+from kddlib.homework.bundled import DRILLS
 from kddtools.site import front
 from kddtools.site.pages import Page
 
@@ -68,8 +68,7 @@ def of_page(page: Page) -> Iterator[Task]:
                 yield _predict(tag) | section | {"note": note, "anchor": anchor}
         for output in cell.get("outputs", []):
             if output.get("kind") == "practice" and not output["opening"].get("mixed"):
-                name = output["name"].removeprefix("drill on ")
-                yield _drill(name) | section | {"anchor": anchor}
+                yield _drill(output["opening"]["topic"]) | section | {"anchor": anchor}
 
 
 def _drill(name: str) -> Task:

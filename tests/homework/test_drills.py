@@ -7,7 +7,7 @@ import pytest
 
 import kddlib as kdd
 from kddlib.homework import Ask, Sheet, question
-from kddlib.homework.lessons import DRILLS
+from kddlib.homework.bundled import DRILLS
 from kddlib.homework.sheet import HOMEWORKS
 from kddlib.homework.slips import Slip
 
@@ -50,7 +50,7 @@ def check(drill, answer):
     return drill.answer({"typed": [f"{number:.3f}" for number in np.ravel(answer)]})
 
 
-@pytest.mark.parametrize("name", DRILLS)
+@pytest.mark.parametrize("name", ON_PAPER)
 def test_the_shown_numbers_give_the_answer_and_are_no_homeworks(name):
     fewest = min(len(one.table) for sheet in HOMEWORKS for one in Sheet(sheet, 1, "t").problems)
     drill, texts = kdd.practice(name), set()
@@ -86,7 +86,7 @@ def test_the_first_numbers_are_fixed_and_new_ones_can_be_restored():
 
 
 def test_no_two_drills_open_on_the_same_table():
-    assert len({str(read(kdd.practice(name).words())[0]) for name in DRILLS}) == len(DRILLS)
+    assert len({str(read(kdd.practice(name).words())[0]) for name in ON_PAPER}) == len(ON_PAPER)
 
 
 def test_an_own_question_with_two_forms_always_changes_and_takes_a_pasted_minus():
@@ -100,6 +100,63 @@ def test_an_own_question_with_two_forms_always_changes_and_takes_a_pasted_minus(
         before = drill.words()
         assert drill.answer({"new": True})["text"] != before
         assert drill.answer({"typed": [f"−{drill.words()}"]})["right"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "right", "counts"),
+    [
+        (["3/2", "–2"], True, None),
+        (["1.5", "−4/2"], True, None),
+        (["2/3", "-2"], False, True),
+        (["3/0", "-2"], False, False),
+        (["1.5x", "-2"], False, False),
+        (["1.5", ""], False, False),
+    ],
+)
+def test_a_box_takes_fractions_and_dashes_and_a_typo_is_no_attempt(typed, right, counts):
+    reply = kdd.practice(lambda draw: Ask("Give both.", [1.5, -2])).answer({"typed": typed})
+    assert (reply["right"], reply.get("counts")) == (right, counts)
+
+
+def test_a_choice_gives_the_reason_of_the_option_that_was_chosen():
+    reasons = {"Up.": "It rises.", "Down.": "It does not fall.", "Nowhere.": "It does move."}
+    drill = kdd.practice(question(lambda draw: Ask("Where?", "Up.", choices=reasons)))
+    for _ in range(3):
+        shown = drill.answer({"new": True})
+        assert shown["boxes"] == 0 and {*shown["options"].values()} == {*reasons}
+        for letter, text in shown["options"].items():
+            reply = drill.answer({"typed": [letter]})
+            assert reply["right"] == (text == "Up.") and reasons[text] in reply["verdict"]
+            assert (f"answer is {letter}." in shown["working"]) == reply["right"]
+
+
+def test_mixed_practice_asks_the_missed_then_the_untried_of_every_lesson_then_the_rest():
+    tries = {
+        "logistic.step": [True, False],
+        "perceptron.epoch": [False, False],
+        "linear.loss": [False, True],
+        "an own question": [False],
+    }
+    attempts = [{"name": name, "right": right} for name in tries for right in tries[name]]
+    mix, asked = kdd.practice(), []
+    for _ in DRILLS:
+        shown = mix.answer({"new": True, "moveOn": bool(asked), "attempts": attempts})
+        asked.append(shown["topic"])
+        attempts.append({"name": shown["topic"], "right": True})
+        assert shown["word"] != "first"
+    untried = DRILLS.keys() - tries.keys()
+    assert asked[:2] == ["perceptron.epoch", "logistic.step"]
+    assert {*asked[2:-1]} == untried and asked[-1] in tries
+    assert len({name.partition(".")[0] for name in asked[:3]}) == 3
+
+
+def test_mixed_practice_keeps_its_question_for_new_numbers_and_can_be_restored():
+    mix, again = kdd.practice(), kdd.practice()
+    first = mix.answer({"new": True, "topic": "logistic.step"})
+    second = mix.answer({"new": True})
+    assert first["topic"] == second["topic"] == "logistic.step" and first["text"] != second["text"]
+    again.restore(mix.state())
+    assert again.opening() == second
 
 
 def test_what_cannot_be_a_drill_says_so():

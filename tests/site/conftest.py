@@ -14,11 +14,12 @@ import pytest
 from tests.browser.conftest import axe, browser  # noqa: F401
 from tests.browser.lab import missing
 from tests.site.absent import write_absent
+from tests.site.cued import write_cued
 from tests.site.notebooks import write_every_explorer, write_lecturers, write_own
 from tests.site.talk import write_talk
 from tests.site.visitor import Visit
 
-WRITERS = write_own, write_talk, write_every_explorer, write_lecturers, write_absent
+WRITERS = write_own, write_talk, write_every_explorer, write_lecturers, write_absent, write_cued
 
 
 class Quiet(SimpleHTTPRequestHandler):

@@ -20,13 +20,21 @@ function read(key) {
 /** Those that could not be stored, since a browser's storage may be full or blocked. */
 const unstored = [];
 
+function storedKeys() {
+  try {
+    return Object.keys(localStorage).filter((key) => key.endsWith(keys().ending));
+  } catch {
+    return [];
+  }
+}
+
+export function forgetAttempts() {
+  for (const key of storedKeys()) localStorage.removeItem(key);
+}
+
 /** Each has a drill's `name`, its `numbers`, whether it was `right`, and its `page`. Oldest first. */
 export function attempts() {
-  let stored = [];
-  try {
-    stored = Object.keys(localStorage).filter((key) => key.endsWith(keys().ending));
-  } catch {}
-  return [...stored.flatMap(read), ...unstored].sort((one, other) => one.at - other.at);
+  return [...storedKeys().flatMap(read), ...unstored].sort((one, other) => one.at - other.at);
 }
 
 /** Only the first answer to one set of numbers counts, since a later one has had help. */

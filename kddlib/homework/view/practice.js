@@ -1,5 +1,6 @@
-// A drill: its question, a box for each number, and four buttons.
+// A drill: its question, a box for each number or an option to choose, and its buttons.
 import { KINDS, make, shell } from "../../live/view/shell.js";
+import { attempts, noteAttempt } from "./attempts.js";
 
 const HTML = `
   <form class="kdd-drill" novalidate>
@@ -10,6 +11,7 @@ const HTML = `
       <button class="kdd-hint" type="button">Hint</button>
       <button class="kdd-show" type="button" aria-expanded="false">Show working</button>
       <button class="kdd-new" type="button">New numbers</button>
+      <button class="kdd-next" type="button" hidden>Next question</button>
     </div>
     <p class="kdd-verdict" role="status"></p>
     <div class="kdd-hints" aria-live="polite"></div>
@@ -40,17 +42,24 @@ function numberBox(label, index) {
   const field = make("input", { id, type: "text", inputMode: "decimal", autocomplete: "off" });
   const sign = make("button", { type: "button", ariaLabel: `Change the sign of ${label}` }, "±");
   sign.onclick = () => {
-    field.value = /^[-−]/.test(field.value) ? field.value.slice(1) : `-${field.value}`;
+    field.value = /^[-−–]/.test(field.value) ? field.value.slice(1) : `-${field.value}`;
     field.dispatchEvent(new Event("input", { bubbles: true }));
     field.focus();
   };
   return make("div", {}, make("label", { htmlFor: id }, label), field, sign);
 }
 
+function option([letter, text]) {
+  const field = make("input", { type: "radio", name: "option", value: letter });
+  return make("label", { className: "kdd-option" }, field, `${letter}. ${typeset(text)}`);
+}
+
+const wording = (round) => JSON.stringify([round?.text, round?.boxes, round?.options]);
+
 KINDS.practice = (element, host, opening) => {
   const { host: root, parts } = shell(element, HTML, "practice");
   Object.assign(root, { className: "kdd-practice", role: "group", ariaLabel: "Practice question" });
-  const fields = () => [...parts.boxes.querySelectorAll("input")];
+  const fields = () => [...parts.boxes.querySelectorAll("[type=text], :checked")];
   let round = null;
   // A press that Python has not answered yet. On a page, it may come before Python has started.
   let pending = null;
@@ -74,13 +83,16 @@ KINDS.practice = (element, host, opening) => {
   }
 
   function begin(next) {
-    const isSame = next.text === round?.text && next.boxes === round.boxes;
+    // A question with only one form still starts afresh when it is asked for again.
+    const isSame = wording(next) === wording(round) && !pending?.new;
     round = next;
     if (isSame) return;
     const usual = (index) => (next.boxes > 1 ? `Entry ${index + 1}` : "Answer");
     const box = (_, index) => numberBox(next.labels[index] ?? usual(index), index);
     parts.question.replaceChildren(...paragraphs(typeset(next.text)));
-    parts.boxes.replaceChildren(...Array.from({ length: next.boxes }, box));
+    const options = Object.entries(next.options).map(option);
+    parts.boxes.replaceChildren(...Array.from({ length: next.boxes }, box), ...options);
+    parts.next.hidden = !next.mixed;
     parts.hints.replaceChildren();
     showWorking(false);
     say();
@@ -92,11 +104,16 @@ KINDS.practice = (element, host, opening) => {
     host.send(request);
   }
 
+  /** The mixed practice opens on a fixed question, since only this browser knows the weakest. */
+  function startWithWeakest() {
+    if (round.mixed && attempts().length) ask({ new: true, attempts: attempts() });
+  }
+
   parts.drill.onsubmit = (event) => {
     event.preventDefault();
     const typed = fields().map((field) => field.value.trim());
     if (typed.some(Boolean)) ask({ typed });
-    else say("Type your answer first.");
+    else say(round.boxes ? "Type your answer first." : "Choose an answer first.");
   };
   // Shift+Enter is a habit in a notebook, where it would run the cell and lose the answer.
   parts.boxes.onkeydown = (event) => {
@@ -116,16 +133,28 @@ KINDS.practice = (element, host, opening) => {
   parts.hint.onclick = () => addHint() || say("That was the last hint. Show working has every step.");
   parts.show.onclick = () => showWorking(!parts.working.textContent);
   parts.new.onclick = () => ask({ new: true });
+  parts.next.onclick = () => {
+    ask({ new: true, moveOn: true, attempts: attempts() });
+    root.scrollIntoView({ block: "nearest" });
+  };
+  // The revision page's "Try again".
+  root.addEventListener("kdd-ask", ({ detail: topic }) => {
+    ask({ new: true, topic });
+    root.scrollIntoView({ block: "center" });
+    parts.all.focus({ preventScroll: true });
+  });
 
   host.onMessage((reply) => {
+    const isFirst = !round;
     if (reply.text !== undefined) {
-      if (pending?.new) say();
       begin(reply);
     } else if (reply.verdict && pending?.typed) {
-      say(reply.verdict, reply.right);
+      say(typeset(reply.verdict), reply.right);
+      if (reply.right || reply.counts) noteAttempt(round.topic, round.word, reply.right);
       if (reply.hint) addHint();
     }
     if (reply.verdict || pending?.new) pending = null;
+    if (isFirst && round) startWithWeakest();
     if (root.classList.contains("kdd-live")) return;
     root.classList.add("kdd-live");
     parts.drill.hidden = false;
@@ -134,6 +163,7 @@ KINDS.practice = (element, host, opening) => {
   if (opening.text === undefined) parts.drill.hidden = true;
   else begin(opening);
   host.send({});
+  if (round) startWithWeakest();
 
   return {
     refresh() {
@@ -142,7 +172,7 @@ KINDS.practice = (element, host, opening) => {
     },
     status(text) {
       if (text || parts.check.disabled) say(text);
-      parts.check.disabled = parts.new.disabled = Boolean(text);
+      parts.check.disabled = parts.new.disabled = parts.next.disabled = Boolean(text);
     },
     close: () => root.remove(),
   };

@@ -1,10 +1,13 @@
 // The revision page: the questions to try again, and each lesson's results.
 import "./page.js";
+import { forgetAttempts } from "./attempts.js";
 import { countOf, course, forgetPredict, keepShowing, linkTo, results } from "./progress.js";
 import { button, make } from "./status.js";
 
 const NOTHING_DONE = "You have not answered any question in this browser yet.";
 const NOTHING_WRONG = "You answered every question that you tried correctly, so none is waiting here.";
+const FORGET =
+  "Erase this browser's results for all Predicts and drills of the course? Your code and your homework stay.";
 const place = document.getElementById("results");
 
 /** A bundled drill is asked here, with new numbers. Any other question needs its lesson. */
@@ -52,4 +55,10 @@ keepShowing(() => {
   );
 });
 
+document.getElementById("forget").onclick = () => {
+  if (!confirm(FORGET)) return;
+  forgetAttempts();
+  for (const task of course.lessons.flatMap(results)) if (!task.drill) forgetPredict(task);
+  location.reload();
+};
 document.getElementById("print").onclick = () => print();
