@@ -31,10 +31,10 @@ def _typeset(number: str) -> str:
 def equals(result: Any, by_hand: Callable[..., Any], *parts: Any) -> str:
     """The sign "=" if `by_hand` gives `result` from the parts as `num` writes them, or else "≈"."""
     written = ([_as_written(each) for each in np.ravel(part).tolist()] for part in parts)
-    checked = np.ravel(by_hand(*map(np.array, written))).tolist()
+    checked = np.ravel(by_hand(*map(np.array, written)))
     scale = max(np.abs(part).max() for part in parts)
-    pairs = zip(checked, np.ravel(result).tolist(), strict=True)
-    return "=" if all(num(tidy(a, scale)) == num(tidy(b, scale)) for a, b in pairs) else "≈"
+    pairs = zip(*tidy(np.array([checked, np.ravel(result)]), scale).tolist(), strict=True)
+    return "=" if all(num(a) == num(b) for a, b in pairs) else "≈"
 
 
 def _as_written(value: float) -> float:

@@ -20,21 +20,23 @@ class Obstacles:
     def __init__(self, shapes: Sequence[Shape], owners: Sequence[Owner]) -> None:
         # Each part is the starts and the ends of some pieces, their half width and their weight.
         parts = [(*_ends_of_owner(owner), 0.0, 1.0) for owner in owners]
-        #: For each piece of an owner, which owner that is.
-        self.owners = np.repeat(range(len(parts)), [len(p[0]) // _VERTEX_BYTES for p in parts])
+        #: How many pieces each owner has.
+        self.owned = tuple(len(starts) // _VERTEX_BYTES for starts, *_ in parts)
         parts += [_part(shape) for shape in shapes if shape.width]
         starts, ends, pads, weights = zip(*parts, strict=True)
         counts = [len(each) // _VERTEX_BYTES for each in starts]
-        (x0, y0), (x1, y1) = (np.frombuffer(b"".join(e)).reshape(-1, 2).T for e in (starts, ends))
-        dx, dy, pad = x1 - x0, y1 - y0, np.repeat(pads, counts)
-        length = np.hypot(dx, dy) + 1e-9
-        columns = [x0 + dx / 2, y0 + dy / 2, np.abs(dx) / 2, np.abs(dy) / 2]
-        columns += [dy / length, -dx / length, pad, np.repeat(weights, counts)]
-        *self._columns, self.weights = np.array(columns)[:, np.isfinite(length)]
+        first, last = np.frombuffer(b"".join(starts + ends)).reshape(2, -1, 2)
+        reach = (last - first) / 2
+        length = np.hypot(*reach.T) + 1e-9
+        styles = np.array([pads, weights]).repeat(counts, axis=1)
+        table = np.concatenate([(first + reach).T, np.abs(reach.T), reach.T / length, styles])
+        # A piece that ends at NaN is a lift of the pen.
+        self._table = table.compress(length < np.inf, axis=1)
+        self.weights = self._table[-1]
 
     def gaps(self, centres: Array, halves: Array) -> Array:
         """From each label, a row, to each piece, a column. A gap below 0 is an overlap."""
-        x, y, reach_x, reach_y, normal_x, normal_y, pad = self._columns
+        x, y, reach_x, reach_y, ahead_x, ahead_y, pad, _ = self._table
         dx, dy, half_x, half_y = (
             centres[:, :1] - x,
             centres[:, 1:] - y,
@@ -43,8 +45,8 @@ class Obstacles:
         )
         beside = np.maximum(np.abs(dx) - (reach_x + half_x), 0)
         above = np.maximum(np.abs(dy) - (reach_y + half_y), 0)
-        thickness = np.abs(normal_x) * half_x + np.abs(normal_y) * half_y
-        across = np.abs(dx * normal_x + dy * normal_y) - thickness
+        thickness = np.abs(ahead_y) * half_x + np.abs(ahead_x) * half_y
+        across = np.abs(dx * ahead_y - dy * ahead_x) - thickness
         return np.asarray(np.maximum(np.sqrt(beside**2 + above**2), across) - pad)
 
 

@@ -6,6 +6,7 @@ same order, wherever it is. So a label can keep its place while its owner moves.
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -81,7 +82,7 @@ class Corner:
     def places(self, half: Array, box: Box) -> Places:
         # Away from the edges, a reading would look like the name of the mark beside it.
         inland = np.minimum(_GRID, 1 - _GRID).min(axis=1)
-        return _grid(half, box), FAR_END * (np.abs(_GRID - self.at).mean(axis=1) + 3 * inland)
+        return _grid(box, *half), FAR_END * (np.abs(_GRID - self.at).mean(axis=1) + 3 * inland)
 
 
 @dataclass(frozen=True)
@@ -91,11 +92,12 @@ class Area:
     toward: Pair
 
     def places(self, half: Array, box: Box) -> Places:
-        corners, centres = np.frombuffer(self.corners).reshape(-1, 2), _grid(half, box)
-        inward = (np.roll(corners, 1, axis=0) - corners)[:, ::-1] * (1, -1)
-        inward *= np.sign((inward * (corners.mean(axis=0) - corners)).sum())
-        depths = centres @ inward.T - (inward * corners).sum(axis=1)
-        fits = (depths >= np.abs(inward) @ half).all(axis=1)
+        corners, centres = np.frombuffer(self.corners).reshape(-1, 2), _grid(box, *half)
+        inward = (corners[np.arange(-1, len(corners) - 1)] - corners)[:, ::-1] * (1, -1)
+        edges = (inward * corners).sum(axis=1)
+        # The sum is twice the area, and its sign tells which way round the corners go.
+        depths = (centres @ inward.T - edges) * -np.sign(edges.sum())
+        fits = (depths > np.abs(inward) @ half).all(axis=1)
         behind = (1 - (2 * _GRID - 1) @ _unit(self.toward) / np.sqrt(2)) / 2
         return centres, np.where(fits, FAR_END * behind, np.inf)
 
@@ -120,10 +122,12 @@ class Spot:
 Owner = Point | Line | Corner | Area | Spot
 
 
-def pieces_inside(vertices: Array, box: Box) -> bytes:
+@lru_cache(maxsize=32)
+def pieces_inside(line: bytes, box: Box) -> bytes:
     """The parts of a line that are inside `box`, as `Line` keeps them. NaN lifts the pen."""
-    starts, steps = vertices[:-1], np.diff(vertices, axis=0)
+    vertices = np.frombuffer(line).reshape(-1, 2)
     low = np.array(box[:2]) - 0.01
+    starts, steps = vertices[:-1], vertices[1:] - vertices[:-1]
     with np.errstate(all="ignore"):
         # The shares of each step at which it crosses the four edges.
         crossings = (np.array([low, low + box[2:] + 0.02])[:, None] - starts) / steps
@@ -143,8 +147,9 @@ def _kept_inside(centres: Array, half: Array, box: Box) -> Array:
     return np.asarray(np.minimum(np.maximum(centres, low), high))
 
 
-def _grid(half: Array, box: Box) -> Array:
-    low, high = _limits(half + INSET, box)
+@lru_cache(maxsize=16)
+def _grid(box: Box, *half: float) -> Array:
+    low, high = _limits(np.add(half, INSET), box)
     return np.asarray(np.minimum(low + _GRID * (high - low), high))
 
 

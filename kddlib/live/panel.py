@@ -157,7 +157,10 @@ class Panel:
         layer: Layer = Layer.MOVING,
     ) -> None:
         """Name a point, on the side `toward` if there is room."""
-        self._ask(Point(self._pixel(self.inside(at)), _down(toward)), text, colour, size, layer)
+        (x, y), (left, top, width, height) = self._pixel(at), self.box
+        # A marker that is off the scale is drawn at the edge, so its name goes there too.
+        shown = min(max(x, left), left + width), min(max(y, top), top + height)
+        self._ask(Point(shown, _down(toward)), text, colour, size, layer)
 
     def label_line(
         self,
@@ -170,7 +173,7 @@ class Panel:
         layer: Layer = Layer.MOVING,
     ) -> None:
         """Name a line that shows in the panel, near the share `along` of the part that shows."""
-        if np.size(through) and (pieces := pieces_inside(self._path(through), self.box)):
+        if np.size(through) and (pieces := pieces_inside(self._path(through).tobytes(), self.box)):
             side = _down((0, 1) if toward is None else toward)
             self._ask(Line(pieces, along, side), text, colour, size, layer)
 

@@ -1,5 +1,6 @@
 """The one pass that puts a panel's labels in place, after every mark has been drawn."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 from kddlib.live.glyphs import text_width
 from kddlib.live.marks import Align, Box, Label, Shape
 from kddlib.live.obstacles import Obstacles
-from kddlib.live.owners import Corner, Line, Owner, Point, Spot
-from kddlib.models.inputs import Array
+from kddlib.live.owners import Corner, Owner, Spot
+from kddlib.models.inputs import Array, Mask
 
 #: What a place costs if it covers other text, is nearer to another label's owner than to its own,
 #: or covers a mark. Each outweighs the next, and the last outweighs any owner's preference.
@@ -56,12 +57,18 @@ class Offer(NamedTuple):
 @lru_cache(maxsize=128)
 def offer(tag: Tag, box: Box) -> Offer:
     width = max(text_width(row.text, row.size) for row in tag.rows)
-    half = np.array([width, LINE_HEIGHT * sum(row.size for row in tag.rows)]) / 2
-    centres, costs = tag.owner.places(half, box)
+    return _offer(tag.owner, width, LINE_HEIGHT * sum(row.size for row in tag.rows), box)
+
+
+@lru_cache(maxsize=128)
+def _offer(owner: Owner, width: float, height: float, box: Box) -> Offer:
+    """Digits have one width, so a reading that changes still finds its places here."""
+    half = np.array([width / 2, height / 2])
+    centres, costs = owner.places(half, box)
     # An owner at NaN, as in a run that diverged, has no place to offer.
-    costs = np.where(np.isnan(centres[:, 0] + centres[:, 1]), np.inf, costs)
-    order = costs.argsort(kind="stable")[: np.isfinite(costs).sum()]
-    return Offer(half, centres, costs - costs[order[:1]].sum(), order)
+    usable = 0 if math.isnan(centres[0].sum()) else np.count_nonzero(costs < np.inf)
+    order = costs.argsort(kind="stable")[:usable]
+    return Offer(half, centres, costs - costs[order[0]] if usable else costs, order)
 
 
 def names(tags: Sequence[Tag]) -> list[Hashable]:
@@ -89,11 +96,9 @@ class Placer:
         self._halves = np.array([each.half for each in self._offers])
         self._centres = np.zeros_like(self._halves)
         self._obstacles = Obstacles(shapes, [tag.owner for tag in tags])
-        # Points are rivals of points, and lines of lines.
-        kinds = np.array([{Point: 1, Line: 2}.get(type(tag.owner), 0) for tag in tags])
-        owners, everyone = self._obstacles.owners, np.arange(len(tags))[:, None]
-        self._own = owners == everyone
-        self._rivals = (kinds[owners] == kinds[:, None]) & ~self._own
+        self._own, self._rivals = _rivalry(
+            tuple(type(tag.owner) for tag in tags), self._obstacles.owned
+        )
 
     def arrange(self, earlier: Sequence[int | None]) -> list[int]:
         """The place of each tag. One that had an `earlier` place keeps it if it can."""
@@ -161,12 +166,21 @@ class Placer:
             others = tags[:, None] != np.arange(len(self._halves))
             penalties += ON_TEXT * ((apart[..., 0] < 4) & (apart[..., 1] < 0) & others).any(axis=1)
         if self._rivals.any():
-            to_owners = gaps[:, : len(obstacles.owners)]
+            to_owners = gaps[:, : self._own.shape[1]]
             own = np.where(self._own[tags], to_owners, np.inf).min(axis=1)
             rival = np.where(self._rivals[tags], to_owners, np.inf).min(axis=1)
             # Of two owners in one place, neither is the nearer.
             penalties += MISLEADS * (rival < own - 0.2)
         return penalties
+
+
+@lru_cache(maxsize=16)
+def _rivalry(kinds: tuple[type, ...], owned: tuple[int, ...]) -> tuple[Mask, Mask]:
+    """For each tag, the pieces of its owner, and those of the other owners of that kind."""
+    owners = np.repeat(range(len(kinds)), owned)
+    alike = np.array([[one is other for other in kinds] for one in kinds])
+    own = owners == np.arange(len(kinds))[:, None]
+    return own, alike[:, owners] & ~own
 
 
 @lru_cache(maxsize=128)

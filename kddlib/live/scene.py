@@ -128,10 +128,9 @@ class Scene:
         data, classifies = self.data, self._chosen.classifies
         title = title or (class_key(data) if classifies else self.unedited.name)
         panel = self.panel(box or self.boxes(1)[0], *(axes or view_axes(data)), title, equal)
-        if classifies:
-            panel.signs(positions(data), data.y)
-        else:
-            panel.dots(positions(data))
+        self.layers[Layer.STILL] += self.cached(
+            _points, data, classifies, panel.box, panel.x, panel.y
+        )
         self.editable.append(panel)
         return panel
 
@@ -203,6 +202,15 @@ class Scene:
     def summary(self) -> str:
         """The description with the notes, as the picture's alternative text."""
         return " ".join([self.description, *self.notes, *self.details]).strip()
+
+
+def _points(data: Dataset, classifies: bool, box: Box, x: Axis, y: Axis) -> list[Mark]:
+    sheet = Panel([[] for _ in Layer], box, x._replace(ticks=()), y._replace(ticks=()), "", False)
+    if classifies:
+        sheet.signs(positions(data), data.y)
+    else:
+        sheet.dots(positions(data))
+    return sheet.layers[Layer.STILL]
 
 
 def view_axes(data: Dataset) -> tuple[Axis, Axis]:

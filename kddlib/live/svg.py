@@ -38,6 +38,7 @@ def _clipped(paths: str, box: Box | None) -> str:
     )
 
 
+@lru_cache(maxsize=32)
 def _path(shape: Shape) -> str:
     numbers = tuple(np.frombuffer(shape.vertices).tolist())
     if shape.marker:
