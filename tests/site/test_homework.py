@@ -1,11 +1,13 @@
 """From the link to the graded download."""
 
+import csv
 import json
 import random
 import re
 import shutil
 import subprocess
 import sys
+import textwrap
 
 import nbformat
 from playwright.sync_api import expect
@@ -34,6 +36,26 @@ SNIPPETS = [
     "import numpy as np\nprint(np.array([1 / 7]), np.array([90]) ** N)",
     "",
 ]
+#: What students do to a right answer. Some of it is an error, and some of it is not.
+UNTIDY = [
+    lambda code: f" {code}",
+    lambda code: f" {code}\n# The given comment.",
+    lambda code: f"  # My answer:\n{code}",
+    lambda code: textwrap.indent(f"\n{code}", "  "),
+    lambda code: textwrap.indent(code, "\t") + "\n \n",
+    lambda code: code.replace("    ", "\t"),
+    lambda code: code.replace("\n", "  \n") + ";",
+    lambda code: code.replace(" = ", "\N{NO-BREAK SPACE}= "),
+    lambda code: f"{code}\nprint('no end of line', end='')",
+    lambda code: f"from __future__ import annotations\n{code}",
+    lambda code: f"{code}\n1 / 0",
+]
+#: The page's Python has each of these, and Python 3.11 has none.
+NEWER = {
+    "predictions": "import math\nmath.sumprod([1], [2])",
+    "update": "def later(x: Vector): pass",
+    "sigmoid": "try: pass\nexcept OSError, KeyError: pass",
+}
 #: Prints, for each notebook that it is given, what IPython shows for each code cell.
 RUN_ALL = """
 import contextvars, json, sys
@@ -160,6 +182,21 @@ def test_a_check_never_speaks_for_an_answer_that_it_has_not_seen(visit):
     expect(sheet.cell("sigmoid")).to_contain_text("'mine' is not defined")
     expect(verdict).to_be_hidden()
 
+    # The first student leaves the tab open, and a second one types an ID, without a Run.
+    earlier = sheet.page.locator("#earlier")
+    sheet.write("explanation", ESSAY)
+    sheet.run("student_id", 'STUDENT_ID = "first"')
+    sheet.run("sigmoid", typed["sigmoid"])
+    expect(sheet.outputs("problem_1")).to_contain_text("For first")
+    expect(earlier).to_be_hidden()
+    sheet.write("student_id", 'STUDENT_ID = "second"')
+    expect(earlier).to_contain_text("written under the ID first")
+    expect(earlier.get_by_role("button", name="Start over")).to_be_in_viewport()
+    expect(sheet.page.locator(".outputs", has_text="For first")).to_have_count(0)
+    expect(notice).to_be_hidden()
+    sheet.page.reload()
+    expect(earlier).to_contain_text("under the ID first")
+
 
 def test_after_random_work_the_page_shows_what_its_download_gives_in_ipython(visit, tmp_path):
     sheet, chance = visit(f"homework/{OTHER}.html").ready(), random.Random(17)
@@ -193,6 +230,32 @@ def test_after_random_work_the_page_shows_what_its_download_gives_in_ipython(vis
     for on_page, in_ipython in zip(seen, json.loads(done.stdout), strict=True):
         assert dict(zip(in_ipython, on_page, strict=True)) == in_ipython
     assert {error for cells in seen for _, error in cells} >= {"", "NameError", "SyntaxError"}
+
+
+def test_what_the_page_says_of_untidy_cells_is_what_grading_gives(visit, tmp_path):
+    sheet, chance, typed = visit(f"homework/{NAME}.html").ready(), random.Random(23), solutions()
+    course, said = shutil.copytree(COURSE, tmp_path / "course"), {}
+    code = {name: text.strip() for name, text in typed.items() if text != ESSAY}
+    for student in ("s1", "s2", "newer"):
+        for name, text in code.items():
+            newer = f"{NEWER.get(name, '')}\n{text}"
+            sheet.write(name, newer if student == "newer" else chance.choice(UNTIDY)(text))
+        sheet.write("student_id", f"STUDENT_ID = {student!r}")
+        # Nothing was run, so Download itself has to put the checks into the file.
+        sheet.download().save_as(course / "submitted" / student / NAME / f"{NAME}.ipynb")
+        expect(sheet.page.locator("#notice")).to_contain_text("Checked from", timeout=60_000)
+        printed = "\n".join(sheet.page.locator(".locked .outputs").all_text_contents())
+        said[student] = set(re.findall(r"(\w+): right\.", printed))
+    subprocess.run([sys.executable, "-m", "kddlib.homework", "grade"], cwd=course, check=True)
+    with (course / "marks" / f"{NAME}.csv").open(encoding="utf-8-sig") as file:
+        table = {row["student"]: row for row in csv.DictReader(file)}
+    for student, row in table.items():
+        marks = {title.split()[1]: row[title] for title in row if title[0].isdigit()}
+        assert {name for name in marks if marks[name] != "0"} == said[student]
+        assert student == "newer" or "" not in marks.values()
+    assert all(0 < len(said[student]) < len(said["newer"]) for student in ("s1", "s2"))
+    if sys.version_info < (3, 12):
+        assert all(f"{name}: the check" in table["newer"]["notices"] for name in NEWER)
 
 
 def test_no_work_is_lost_or_shuffled_by_opening_resetting_or_reloading(visit, tmp_path):

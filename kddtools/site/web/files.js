@@ -9,21 +9,29 @@ const sheetOf = (cells) => /^hw = homework.Sheet\("(.*?)"/m.exec(cells.map(sourc
 
 /** The notebook that the page was built from, with the visitor's text in its cells. */
 export function download({ setup, cells }) {
+  const current = withCurrentOutputs(cells);
   const added = (id, isBefore) =>
     cells
       .filter((cell) => cell.isEdited && cell.anchor?.id === id && cell.isBefore === isBefore)
       .map((cell) => {
         const cell_type = cell.isCode ? "code" : "markdown";
-        return filled({ id: cell.id, cell_type, metadata: {} }, cell);
+        return filled({ id: cell.id, cell_type, metadata: {} }, cell, current.includes(cell));
       });
   const all = setup.notebook.cells.flatMap((original) => {
     const cell = cells.find(({ id }) => id === original.id);
-    const own = cell ? filled(original, cell) : original;
+    const own = cell ? filled(original, cell, current.includes(cell)) : original;
     return [...added(original.id, true), own, ...added(original.id, false)];
   });
   const text = JSON.stringify({ ...setup.notebook, cells: all }, null, 1);
   const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
   make("a", { href, download: setup.file }).click();
+}
+
+/** The code cells down to the first that has not run as it stands. Grading reads what they show. */
+export function withCurrentOutputs(cells) {
+  const code = cells.filter((cell) => cell.isCode);
+  const stale = code.findIndex((cell) => !cell.ranHere || cell.text !== cell.shownFor);
+  return stale < 0 ? code : code.slice(0, stale);
 }
 
 /** A written answer goes where the sheet's stub was, unless it brings its own code fence. */
@@ -39,13 +47,14 @@ function answerIn(source, [before, after] = ["", ""]) {
   return text === "YOUR ANSWER HERE" ? "" : text;
 }
 
-function filled(original, { text, isCode, shownFor, ranHere, result, given }) {
+function filled(original, { text, isCode, result, given }, isCurrent) {
   if (!isCode) return written(original, text, given.around);
-  const printed = ranHere && text === shownFor ? result.outputs.filter((part) => part.text) : [];
+  const printed = isCurrent ? result.outputs.filter((part) => part.text) : [];
   const outputs = printed.map(({ text }) => ({ output_type: "stream", name: "stdout", text }));
   return { ...original, source: text, execution_count: null, outputs };
 }
 
+/** Resolves to true if the file's work is now on the page. */
 export async function open(notebook, file) {
   const { setup, store } = notebook;
   if (file.size > MAX_BYTES) return say(`${file.name} is over 20 MB, too large to be homework.`);
@@ -76,6 +85,7 @@ export async function open(notebook, file) {
   const warning = ` It was worked for term ${term}, and this page has the numbers of ${ourTerm}.`;
   say(`Opened ${file.name}.${term === ourTerm ? "" : warning}`);
   if (notebook.python.running) notebook.run();
+  return true;
 }
 
 /** The text that a file has for each of the page's cells, and the cells that it adds. */

@@ -1,7 +1,10 @@
-// What only a homework's page does: Run all, the check at Download, and whose work this is.
-import { download, open } from "./files.js";
+// What only a homework's page does: Run all, Open, and the check at Download.
+import { download, open, withCurrentOutputs } from "./files.js";
+import { Owner } from "./owner.js";
 import { say } from "./status.js";
 
+/** How long Download waits for the checks. The file must be saved even if a cell never ends. */
+const PATIENCE_MS = 5000;
 const find = (name) => document.getElementById(name);
 
 /** In a new Python, as grading does it. */
@@ -10,13 +13,28 @@ function runAll(notebook) {
   return notebook.start();
 }
 
+/** What the checks say is part of the file, as grading compares it with its own verdicts. */
 async function handIn(notebook) {
-  // First, so that the file is saved even if a cell never ends.
+  const isChecked = () => !notebook.busy && withCurrentOutputs(notebook.cells).length === notebook.code.length;
+  if (!isChecked()) {
+    say("Running your checks, so that the file holds them…");
+    await Promise.race([notebook.run(), new Promise((done) => setTimeout(done, PATIENCE_MS))]);
+  }
   download(notebook);
+  const inFile = rightChecks(notebook);
   const saved = `Downloaded ${notebook.setup.file}.`;
   say(`${saved} Checking it from the top…`);
-  if (await runAll(notebook)) say(`${saved} ${await report(notebook)}`);
-  else if (!notebook.python.running) say(`${saved} It is not checked, as Python is not running.`);
+  if (await runAll(notebook)) {
+    const again = "\nThe file does not hold these results. Press Download again, and hand in the new file.";
+    const isInFile = inFile === rightChecks(notebook);
+    say(`${saved} ${await report(notebook)}${isInFile ? "" : again}`);
+  } else if (!notebook.python.running) say(`${saved} It is not checked, as Python is not running.`);
+}
+
+/** Which checks say "right". The others may give a new hint at each run. */
+function rightChecks({ cells }) {
+  const outputs = withCurrentOutputs(cells).flatMap((cell) => (cell.given.locked ? cell.result.outputs : []));
+  return String(outputs.flatMap(({ text = "" }) => text.match(/\w+: right\./g) ?? []));
 }
 
 async function report({ code, cells, python }) {
@@ -41,28 +59,14 @@ async function report({ code, cells, python }) {
     .join("\n");
 }
 
-/** Work that was already here may be someone else's, or last term's. */
-function sayWhoseWork({ cells, store }) {
-  const work = cells.filter((cell) => cell.isEdited || cell.discarded !== null);
-  if (!work.length) return;
-  const student = /^STUDENT_ID = ["'](.+?)["']/m.exec(work.map((cell) => cell.text).join("\n"));
-  const term = [...store.terms].find((each) => each !== store.term);
-  find("earlier").firstElementChild.textContent =
-    `This browser holds earlier work on this sheet${student ? `, under the ID ${student[1]}` : ""}. ` +
-    (term
-      ? `It was done for term ${term}, and this page has the numbers of ${store.term}.`
-      : "If it is not yours, or is from another term, start over.");
-  find("earlier").hidden = false;
-}
-
 export function setUpHomework(notebook) {
   const picker = find("picker");
-  sayWhoseWork(notebook);
+  const owner = new Owner(notebook);
   find("download").onclick = () => handIn(notebook);
   find("run-all").onclick = () => runAll(notebook);
   find("open").onclick = () => picker.click();
   picker.onchange = async () => {
-    if (picker.files.length) await open(notebook, picker.files[0]);
+    if (picker.files.length && (await open(notebook, picker.files[0]))) owner.takeFromFile();
     // Otherwise the same file could not be chosen twice.
     picker.value = "";
   };
