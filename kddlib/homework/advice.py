@@ -1,5 +1,6 @@
 """Slips that end a cell in an error before any check can see the answer."""
 
+import re
 import sys
 from typing import Any
 
@@ -10,6 +11,9 @@ def advice(error: BaseException | None, source: str) -> str:
         return "The minus sign − was pasted from text. Python needs the - of your keyboard."
     if isinstance(error, NameError | SyntaxError) and "STUDENT_ID" in source:
         return 'Put your ID between quotes, as in STUDENT_ID = "ab123", and run that cell first.'
+    letter = re.search(r"(?m)^\w+ *= *([A-Ha-h]) *(#.*)?$", source)
+    if isinstance(error, NameError) and letter and error.name == letter[1]:
+        return f'If you mean the choice {letter[1]}, put it between quotes: "{letter[1]}".'
     return ""
 
 

@@ -17,7 +17,7 @@ DEFAULT_SECONDS = 60
 DECLARES = re.compile(r"^\s*(@(\w+\.)*question\b|hw\.add\()", re.MULTILINE)
 
 
-class Question(NamedTuple):
+class GradedItem(NamedTuple):
     #: The cell that earns the points: a test, or an answer that a person marks.
     cell: Cell
     name: str
@@ -98,7 +98,7 @@ def homeworks_of(cells: list[Cell], masters: dict[str, Master]) -> list[str]:
     return [name for name in masters if 0 < likeness[name] == max(likeness.values())]
 
 
-def _questions(cells: list[Cell]) -> Iterator[Question]:
+def _questions(cells: list[Cell]) -> Iterator[GradedItem]:
     label = answer = ""
     for cell in cells:
         if found := re.search(r"\*\*(\w+) \([\d.]+ points?\)", cell.source):
@@ -107,5 +107,5 @@ def _questions(cells: list[Cell]) -> Iterator[Question]:
             answer = cell.name
         if cell.earns_points:
             title = f"{label} {cell.name.removesuffix('_test')}".strip()
-            yield Question(cell, cell.name, title, float(cell.role.get("points", 0)), answer)
+            yield GradedItem(cell, cell.name, title, float(cell.role.get("points", 0)), answer)
             label = answer = ""

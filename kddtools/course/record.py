@@ -82,6 +82,11 @@ class Outcome:
         return f"{self.cause.as_sentence} {self.cause.detail}".strip() if self.cause else ""
 
     @property
+    def is_blank(self) -> bool:
+        """An answer whose cell ended in an error also leaves its check with nothing to see."""
+        return self.verdict == "not attempted" and not self.cause
+
+    @property
     def waiting(self) -> bool:
         return self.score is None and self.mark is None
 

@@ -3,6 +3,7 @@
 import pytest
 
 from kddlib.homework import Sheet, WrongID
+from kddlib.homework.advice import advice
 from kddlib.homework.verdicts import NotRight
 from kddtools.course.master import sealed
 
@@ -55,3 +56,8 @@ def test_the_solution_in_a_master_from_0_3_0_still_runs(grading):
     run(hw := Sheet("week", "", "spring"), "clip", 3)
     hw.grade("clip", hw._ask("clip").answer)
     assert hw.student == "s1001"
+
+
+def test_a_choice_without_its_quotes_gets_advice():
+    assert '"B"' in advice(NameError(name="B"), "units = B  # Your letter.")
+    assert not advice(NameError(name="slope"), "units = B\nline = slope")

@@ -189,6 +189,8 @@ def test_a_check_never_speaks_for_an_answer_that_it_has_not_seen(visit):
     sheet.run("sigmoid", typed["sigmoid"])
     expect(sheet.outputs("problem_1")).to_contain_text("For first")
     expect(earlier).to_be_hidden()
+    sheet.press("Download")
+    expect(notice).to_contain_text("1 of 10 are right", timeout=60_000)
     sheet.write("student_id", 'STUDENT_ID = "second"')
     expect(earlier).to_contain_text("written under the ID first")
     expect(earlier.get_by_role("button", name="Start over")).to_be_in_viewport()
@@ -255,7 +257,9 @@ def test_what_the_page_says_of_untidy_cells_is_what_grading_gives(visit, tmp_pat
         assert student == "newer" or "" not in marks.values()
     assert all(0 < len(said[student]) < len(said["newer"]) for student in ("s1", "s2"))
     if sys.version_info < (3, 12):
-        assert all(f"{name}: the check" in table["newer"]["notices"] for name in NEWER)
+        assert table["newer"]["notices"].count('the check in the notebook said "right"') == len(
+            NEWER
+        )
 
 
 def test_no_work_is_lost_or_shuffled_by_opening_resetting_or_reloading(visit, tmp_path):

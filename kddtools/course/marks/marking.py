@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kddlib.homework.problem import canonical
 from kddtools.course import CourseError
 from kddtools.course.files import FORMULA, as_text, digest, number, read_table, write_table
-from kddtools.course.master import Master, Question
+from kddtools.course.master import GradedItem, Master
 from kddtools.course.record import Notice, Outcome, Record
 
 COLUMNS = ["student", "answer", "mark", "comment", "earlier mark", "code"]
@@ -25,7 +25,7 @@ class MarkingSheet:
     The sheet is edited in place: its order, and the marker's own rows and columns, stay.
     """
 
-    def __init__(self, master: Master, question: Question) -> None:
+    def __init__(self, master: Master, question: GradedItem) -> None:
         self._question = question
         self._place = f"marking/{master.name}/{question.name}.csv"
         self._path = master.course / self._place

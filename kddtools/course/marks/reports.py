@@ -29,8 +29,8 @@ def write_all(master: Master, records: list[Record]) -> Iterator[str]:
     """Write one homework's table of marks and its feedback, and yield its lines of the report."""
     outcomes = [one for record in records for one in record.outcomes.values() if not one.waiting]
     short = [one for one in outcomes if one.points < one.most and one.verdict != "not graded"]
-    missed = Counter(one.title for one in short if one.verdict != "not attempted")
-    blank = Counter(one.title for one in short if one.verdict == "not attempted")
+    missed = Counter(one.title for one in short if not one.is_blank)
+    blank = Counter(one.title for one in short if one.is_blank)
     slips = Counter(f"{one.title}: {slip}" for one in outcomes for slip in one.slips)
     tallies = {"Questions missed": missed, "Mistakes made": slips, "Questions left blank": blank}
     for heading, counts in tallies.items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kddlib.homework.problem import canonical
 from kddlib.homework.sheet import PRACTICE
-from kddtools.course.master import Master, Question, homeworks_of
+from kddtools.course.master import GradedItem, Master, homeworks_of
 from kddtools.course.notebook import Cell, Unreadable, read_cells, setting
 from kddtools.course.record import Notice, Outcome, Record
 from kddtools.course.running.arrange import Arrangement
@@ -57,7 +57,7 @@ def assess(
     return runs
 
 
-def _score(question: Question, test: Run, answer: str) -> tuple[float | None, str]:
+def _score(question: GradedItem, test: Run, answer: str) -> tuple[float | None, str]:
     if not question.cell.is_test:
         return (None, "") if answer else (0, "not attempted")
     if test.error:

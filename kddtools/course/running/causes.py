@@ -4,7 +4,7 @@ import builtins
 import re
 from typing import NamedTuple
 
-from kddtools.course.master import Question
+from kddtools.course.master import GradedItem
 from kddtools.course.record import Notice
 from kddtools.course.running.arrange import Arrangement
 from kddtools.course.running.execute import Run
@@ -24,7 +24,7 @@ class Causes(NamedTuple):
     arranged: Arrangement
     runs: list[Run]
 
-    def of(self, question: Question, test: Run) -> Notice | None:
+    def of(self, question: GradedItem, test: Run) -> Notice | None:
         arranged, at = self.arranged, self.runs.index(test)
         if question.answer in arranged.missing:
             return Notice("the notebook has no cell for the answer.")

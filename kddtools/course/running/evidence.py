@@ -82,9 +82,12 @@ class Evidence:
             saved = self._saved.get(run.cell.name, "") if run.cell.name else ""
             if name not in run.shown or not saved.strip() or NO_ID in saved:
                 continue
-            is_same = all(_holds(saved, text) for text in run.shown[name])
             if run.cell.name in self._declarations:
+                is_same = all(_holds(saved, text) for text in run.shown[name])
                 is_same = is_same and all(line in saved for line in _printed_beside(run))
+            else:
+                # The words around a bundled table differ between releases, and its numbers do not.
+                is_same = all(_numbers(table) in _numbers(saved) for table in run.shown[name])
             if not is_same:
                 return f"The student saw:\n{saved[:2000]}\nGrading asks:\n{run.printed[:2000]}"
         return ""
@@ -104,6 +107,11 @@ def _holds(printed: str, text: str) -> bool:
     """Whether `text` was printed whole, on lines of its own or after a question's name."""
     words = r"\s+".join(map(re.escape, text.split()))
     return bool(re.search(rf"(?m)(^|\.) *{words}\s*$", printed))
+
+
+def _numbers(text: str) -> str:
+    """The numbers that stand alone, unlike the 1 of x1, each with a space on both sides."""
+    return "".join(f" {one} " for one in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", text))
 
 
 def _printed_beside(run: Run) -> list[str]:

@@ -14,7 +14,8 @@ function runAll(notebook) {
 }
 
 /** What the checks say is part of the file, as grading compares it with its own verdicts. */
-async function handIn(notebook) {
+async function handIn(notebook, owner) {
+  owner.noticeNewId();
   const isChecked = () => !notebook.busy && withCurrentOutputs(notebook.cells).length === notebook.code.length;
   if (!isChecked()) {
     say("Running your checks, so that the file holds them…");
@@ -62,7 +63,7 @@ async function report({ code, cells, python }) {
 export function setUpHomework(notebook) {
   const picker = find("picker");
   const owner = new Owner(notebook);
-  find("download").onclick = () => handIn(notebook);
+  find("download").onclick = () => handIn(notebook, owner);
   find("run-all").onclick = () => runAll(notebook);
   find("open").onclick = () => picker.click();
   picker.onchange = async () => {

@@ -8,16 +8,19 @@ const PAUSE_MS = 400;
 export class Owner {
   #banner = document.getElementById("earlier");
   #timer;
+  /** The ID that the page last had. */
+  #last;
 
   constructor(notebook) {
     this.notebook = notebook;
     this.idCell = notebook.code.find((cell) => STUDENT_ID.test(cell.given.source));
     this.#sayWhatWasHere();
     if (!this.idCell) return;
+    this.#last = this.#typed;
     this.#noteOwner();
     this.idCell.editor.on("update", () => {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.#onNewId(), PAUSE_MS);
+      this.#timer = setTimeout(() => this.noticeNewId(), PAUSE_MS);
     });
     this.idCell.element.addEventListener("focusout", () => this.#noteOwner());
     document.addEventListener("input", ({ target }) => {
@@ -28,6 +31,7 @@ export class Owner {
   /** An opened file has replaced all the work, so the work is now that of the file's ID. */
   takeFromFile() {
     this.notebook.store.note("owner", { id: this.#typed });
+    this.#last = this.#typed;
     this.#banner.hidden = true;
   }
 
@@ -49,15 +53,16 @@ export class Owner {
     this.notebook.store.note("owner", { id: this.#typed });
   }
 
-  #onNewId() {
+  noticeNewId() {
+    clearTimeout(this.#timer);
     const { idCell, notebook } = this;
     if (!this.#typed) return;
     // The numbers and the checks on the page are still those of the ID before.
-    const before = idIn(idCell.shownFor);
-    if (before && before !== this.#typed) {
+    if (this.#last && this.#last !== this.#typed) {
       say("");
       notebook.run();
     }
+    this.#last = this.#typed;
     this.#banner.hidden = !this.#owner || this.#owner === this.#typed;
     if (this.#banner.hidden) return;
     idCell.element.after(this.#banner);
