@@ -5,6 +5,9 @@ from functools import partial
 from typing import Any
 
 from kddlib.homework import linear, logistic, perceptron
+from kddlib.homework.drills import linear as linear_drills
+from kddlib.homework.drills import logistic as logistic_drills
+from kddlib.homework.drills import perceptron as perceptron_drills
 from kddlib.homework.problem import Draws
 from kddlib.homework.question import Ask, Question
 
@@ -27,15 +30,32 @@ def with_numbers(question: Question, numbers: Numbers) -> Question:
     return whole
 
 
-#: The part of a name before its dot is the lesson. A table here has fewer tuples than any
-#: homework's, so a drill is never a problem that is graded.
+def _visiting(question: Question, n: int) -> Question:
+    visible = perceptron_drills.with_visible_mistakes(question)
+    return with_numbers(visible, partial(perceptron_drills.draw_visits, n=n))
+
+
+#: The part of a name before its dot is the lesson. No table here has the size of a homework's
+#: table for the same model, so a drill is never a problem that is graded.
 DRILLS: dict[str, Question] = {
     "linear.predictions": with_numbers(linear.predictions, partial(linear.draw_guess, n=3)),
     "linear.loss": with_numbers(linear.loss, partial(linear.draw_guess, n=3)),
     "linear.line": with_numbers(linear.line, partial(linear.draw, n=3)),
-    "perceptron.update": with_numbers(perceptron.first_epoch, partial(perceptron.draw_drill, n=1)),
-    "perceptron.scores": with_numbers(perceptron.scores, partial(perceptron.draw_drill, n=2)),
-    "perceptron.epoch": with_numbers(perceptron.first_epoch, partial(perceptron.draw_drill, n=3)),
+    "linear.step": with_numbers(linear_drills.step, linear_drills.draw_step),
+    "linear.r_squared": with_numbers(linear_drills.r_squared, linear_drills.draw_fitted),
+    "linear.weight": linear_drills.weight,
+    "linear.learning_rate": linear_drills.learning_rate,
+    "linear.units": linear_drills.units,
+    "linear.one_hot": linear_drills.one_hot,
+    "linear.overfitting": linear_drills.overfitting,
+    "perceptron.update": _visiting(perceptron.first_epoch, n=1),
+    "perceptron.scores": _visiting(perceptron.scores, n=3),
+    "perceptron.epoch": _visiting(perceptron.first_epoch, n=3),
+    "perceptron.accuracy": with_numbers(
+        perceptron_drills.accuracy, perceptron_drills.draw_classified
+    ),
+    "perceptron.direction": perceptron_drills.direction,
+    "perceptron.separable": perceptron_drills.separable,
     "logistic.probabilities": with_numbers(
         logistic.probabilities, partial(logistic.draw_by_hand, n=2)
     ),
@@ -43,6 +63,12 @@ DRILLS: dict[str, Question] = {
         logistic.log_likelihood, partial(logistic.draw_by_hand, n=2)
     ),
     "logistic.step": with_numbers(logistic.step, partial(logistic.draw, n=2)),
+    "logistic.odds_ratio": logistic_drills.odds_ratio,
+    "logistic.confusion": logistic_drills.confusion,
+    "logistic.logs": logistic_drills.logs,
+    "logistic.separated": logistic_drills.separated,
+    "logistic.threshold": logistic_drills.threshold,
+    "logistic.which_model": logistic_drills.which_model,
 }
 
 

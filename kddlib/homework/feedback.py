@@ -32,7 +32,3 @@ def _hints(ask: Ask, given: str, hinted: list[str] | None) -> list[str]:
     if hinted[-1:] != [given]:
         hinted.append(given)
     return [hints[(len(hinted) - 1) % len(hints)]]
-
-
-def judge_value(ask: Ask, answer: Any) -> None:
-    ask.judge(answer)

@@ -1,29 +1,15 @@
-"""What the lessons ask: drills, and in each a function to write."""
+"""The function that each lesson asks a student to write."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from kddlib.homework import linear, logistic, perceptron
+from kddlib.homework import linear
 from kddlib.homework.feedback import self_check
 from kddlib.homework.perceptron import WRONG_RULES, ask_for_rule, rule, update_inputs
 from kddlib.homework.question import Ask, Solver
 from kddlib.homework.slips import Slip
 from kddlib.homework.verdicts import NotAttempted
-
-#: Each has fewer tuples than any homework's table, so it is never a problem that is graded.
-DRILLS = {
-    "linear.predictions": (linear.predictions, partial(linear.draw_guess, n=3)),
-    "linear.loss": (linear.loss, partial(linear.draw_guess, n=3)),
-    "linear.line": (linear.line, partial(linear.draw, n=3)),
-    "perceptron.update": (perceptron.first_epoch, partial(perceptron.draw_drill, n=1)),
-    "perceptron.scores": (perceptron.scores, partial(perceptron.draw_drill, n=2)),
-    "perceptron.epoch": (perceptron.first_epoch, partial(perceptron.draw_drill, n=3)),
-    "logistic.probabilities": (logistic.probabilities, partial(logistic.draw_by_hand, n=2)),
-    "logistic.log_likelihood": (logistic.log_likelihood, partial(logistic.draw_by_hand, n=2)),
-    "logistic.step": (logistic.step, partial(logistic.draw, n=2)),
-}
 
 
 def unit_rule(length: Solver, rule: Solver = rule) -> Solver:
@@ -36,12 +22,16 @@ FUNCTIONS = {
         lambda y, y_hat: np.sum(abs(y - y_hat)),
         {
             Slip.MEAN_FOR_SUM: lambda y, y_hat: np.mean(abs(y - y_hat)),
-            "The residuals cancel each other. Take the size of each one, and then add.": [
+            "Positive and negative residuals cancel each other. Take the absolute value of each "
+            "residual first, and then add.": [
                 lambda y, y_hat: np.sum(y - y_hat),
                 lambda y, y_hat: abs(np.sum(y - y_hat)),
             ],
         },
-        ["np.abs gives the size of each residual, with no square.", "np.sum adds them up."],
+        [
+            "np.abs(y - y_hat) gives the absolute value of each residual. Nothing is squared here.",
+            "np.sum adds up the entries of an array.",
+        ],
         labels=["the sum, one number"],
         inputs=linear.outputs_and_predictions,
     ),
@@ -51,9 +41,12 @@ FUNCTIONS = {
         {
             **{slip: unit_rule(np.linalg.norm, wrong) for slip, wrong in WRONG_RULES.items()},
             "This is the lesson's rule. Divide the step by the length of x.": rule,
-            "x @ x is the square of the length. Take its root.": unit_rule(lambda x: x @ x),
+            "x @ x is the square of the length, so take its root.": unit_rule(lambda x: x @ x),
         },
-        ["np.linalg.norm(x) is the length of x.", "Divide only the step by it, and not w."],
+        [
+            "np.linalg.norm(x) gives the length of x.",
+            "Divide only the step by the length. Do not divide w itself.",
+        ],
         inputs=update_inputs,
     ),
     "decide": Ask(
@@ -61,7 +54,7 @@ FUNCTIONS = {
         lambda p, threshold: p > threshold,
         {
             "A probability exactly at the threshold gives class 0.": lambda p, at: p >= at,
-            "The threshold seems to stay at 0.5.": lambda p, at: p > 0.5,
+            "You seem to compare with 0.5. Use the argument `threshold`.": lambda p, at: p > 0.5,
             "The classes seem to be swapped.": [lambda p, at: p < at, lambda p, at: p <= at],
         },
         ["A comparison works on a whole array at once. True counts as 1, and False as 0."],

@@ -7,8 +7,17 @@ import numpy as np
 
 from kddlib.data.dataset import Dataset
 from kddlib.homework.problem import Draws, Problem
-from kddlib.homework.question import Ask, Inputs, Solver, each, plain, question
+from kddlib.homework.question import Ask, Inputs, Solver, each, question
 from kddlib.homework.slips import Slip
+from kddlib.homework.working import (
+    added,
+    lines,
+    per_tuple,
+    products_added,
+    shown,
+    squares_added,
+    term,
+)
 from kddlib.models.descent import largest_stable_eta
 from kddlib.models.inputs import Array, with_dummy
 from kddlib.models.linear import gradient, least_squares
@@ -49,15 +58,34 @@ def bias_first(w: Array) -> Array:
     return np.roll(w, 1)
 
 
+def prediction_working(x: float, w: float, b: float) -> str:
+    return f"ŷ = wx + b = {term(w)} · {term(x)} + {term(b)} = {shown(w * x + b)}"
+
+
+def residuals_working(problem: Problem, w: float, b: float) -> str:
+    return per_tuple(
+        f"{prediction_working(x, w, b)}, so y − ŷ = {shown(y)} − {term(w * x + b)} = "
+        f"{shown(y - w * x - b)}"
+        for x, y in zip(problem.X[:, 0], problem.y, strict=True)
+    )
+
+
+def mean_working(y: Array) -> str:
+    return f"ȳ = Σy / n = ({added(y)}) / {len(y)} = {shown(y.mean())}"
+
+
 @question
 def predictions(problem: Problem) -> Ask:
     x, (w, b) = problem.X[:, 0], problem.w
     return Ask(
-        "What does the guess predict for each x?",
+        "What does this line predict for each tuple?",
         w * x + b,
         {Slip.NO_BIAS: w * x, Slip.BIAS_FIRST: b * x + w},
-        ["A line predicts ŷ = wx + b.", "Multiply x by w first, then add b. y plays no part."],
-        "\n".join(f"ŷ = {w:g} · {one:g} + {b:g} = {w * one + b:g}" for one in x),
+        [
+            "A line with the slope w and the bias b predicts ŷ = wx + b.",
+            "Multiply x by w, and then add b. You do not need the column y for a prediction.",
+        ],
+        per_tuple(prediction_working(one, w, b) for one in x),
         [f"ŷ at x = {one:g}" for one in x],
     )
 
@@ -65,36 +93,49 @@ def predictions(problem: Problem) -> Ask:
 @question
 def terms(problem: Problem) -> Ask:
     x, y, n = problem.X[:, 0], problem.y, len(problem.y)
-    products, denominator = x * (y - y.mean()), x @ x - x.sum() ** 2 / n
+    numerator, denominator = x @ (y - y.mean()), x @ x - x.sum() ** 2 / n
     return Ask(
         "Find ȳ, and the numerator and the denominator of the least-squares slope.",
-        [y.mean(), products.sum(), denominator],
-        {Slip.UNCENTRED: [y.mean(), products.sum(), x @ x]},
+        [y.mean(), numerator, denominator],
+        {Slip.UNCENTRED: [y.mean(), numerator, x @ x]},
         [
-            "Write columns for x, y − ȳ, x(y − ȳ) and x². The column y − ȳ adds up to 0.",
-            "Σx² squares and then adds. (Σx)² adds and then squares, and only it is divided by n.",
+            "Make a table with the columns x, y − ȳ, x(y − ȳ) and x², and add up each column. As "
+            "a check, the column y − ȳ must add up to 0.",
+            "For Σx², square each x and then add. For (Σx)², add first and then square the sum. "
+            "Only (Σx)² is divided by n.",
         ],
-        f"ȳ = {y.sum():g} / {n} = {y.mean():g}\n"
-        f"numerator = sum of {plain(products)} = {plain(products.sum())}\n"
-        f"denominator = {x @ x:g} − {x.sum():g}² / {n} = {denominator:g}",
+        lines(
+            mean_working(y),
+            f"numerator = Σx(y − ȳ) = {products_added(x, y - y.mean())} = {shown(numerator)}",
+            f"Σx² = {squares_added(x)} = {x @ x:g}, and Σx = {added(x)} = {x.sum():g}",
+            f"denominator = Σx² − (Σx)² / n = {x @ x:g} − {x.sum():g}² / {n} = {denominator:g}",
+        ),
         ["ȳ", "the numerator", "the denominator"],
     )
 
 
 @question
 def line(problem: Problem) -> Ask:
-    (w, b), first = best(problem.table), terms(problem)
+    (w, b), first, n = best(problem.table), terms(problem), len(problem.y)
+    _, numerator, denominator = first.answer
     return Ask(
-        "Find the least-squares line ŷ = wx + b. Both answers are whole numbers.",
+        "Find the least-squares line ŷ = wx + b for these tuples. Both w and b are whole numbers.",
         [w, b],
         {
             Slip.NO_BIAS: best(problem.table, intercept=False),
             Slip.BIAS_FIRST: [b, w],
-            Slip.SUM_FOR_MEAN: [w, b * len(problem.y)],
+            Slip.SUM_FOR_MEAN: [w, b * n],
         },
-        ["w = Σ x(y − ȳ) / (Σx² − (Σx)² / n).", *first.hints, "b is the mean of y − wx."],
-        f"{first.working}\nw = numerator / denominator = {w:g}\n"
-        f"b = mean of {plain(problem.y - w * problem.X[:, 0])} = {b:g}",
+        [
+            "The slope is w = Σx(y − ȳ) / (Σx² − (Σx)² / n), where ȳ is the mean of y.",
+            *first.hints,
+            "When you have w, find y − wx for each tuple. The bias b is the mean of these values.",
+        ],
+        lines(
+            first.working,
+            f"w = numerator / denominator = {term(numerator)} / {denominator:g} = {shown(w)}",
+            f"b = Σ(y − wx) / n = ({added(problem.y - w * problem.X[:, 0])}) / {n} = {shown(b)}",
+        ),
         ["the slope w", "the bias b"],
     )
 
@@ -105,7 +146,7 @@ def loss(problem: Problem) -> Ask:
     w = problem.w or best(problem.table)
     residuals = problem.y - problem.X @ w
     return Ask(
-        "Find the loss L = Σ (y − ŷ)² of this line.",
+        "Find the loss L = Σ(y − ŷ)² of this line.",
         residuals @ residuals,
         {
             Slip.MEAN_FOR_SUM: np.mean(residuals**2),
@@ -114,11 +155,13 @@ def loss(problem: Problem) -> Ask:
             Slip.NOT_SQUARED: residuals.sum(),
         },
         [
-            "First find ŷ = wx + b for each tuple, and then its residual y − ŷ.",
-            "Square each residual, then add. A negative residual has a positive square.",
+            "For each tuple, first find the prediction ŷ = wx + b, and then the residual y − ŷ.",
+            "Square each residual, and add the squares. A negative residual has a positive square.",
         ],
-        f"ŷ = {plain(problem.X @ w)}\ny − ŷ = {plain(residuals)}\n"
-        f"L = sum of {plain(residuals**2)} = {residuals @ residuals:g}",
+        lines(
+            residuals_working(problem, *w),
+            f"L = Σ(y − ŷ)² = {squares_added(residuals)} = {shown(residuals @ residuals)}",
+        ),
         ["L"],
     )
 
@@ -139,7 +182,10 @@ def squared_error(_: Problem) -> Ask:
             Slip.ABSOLUTE: lambda y, y_hat: np.sum(abs(y - y_hat)),
             Slip.SQUARED_SUM: lambda y, y_hat: np.sum(y - y_hat) ** 2,
         },
-        ["y - y_hat holds every residual.", "Square that, in brackets, and pass it to np.sum."],
+        [
+            "The array y - y_hat holds the residual of every tuple.",
+            "Put y - y_hat in brackets and square it with ** 2. Then add the squares with np.sum.",
+        ],
         labels=["the sum, one number"],
         inputs=outputs_and_predictions,
     )
@@ -197,8 +243,10 @@ def ridge_gradient(_: Problem) -> Ask:
             ],
         },
         [
-            "Differentiate the two terms one at a time. The first is the lesson's gradient.",
-            "λw² has the derivative 2λw, and is not divided by n. The bias gets 0 from it.",
+            "The loss is a sum of two parts, so find the gradient of each part and add them. The "
+            "first part is the mean squared error, whose gradient is in the lesson.",
+            "For each weight w, the penalty λw² has the derivative 2λw. Do not divide it by n. The "
+            "bias has no penalty, so add 0 for the bias.",
         ],
         labels=["one number for each weight, the bias included"],
         inputs=partial(gradient_inputs, lambda draws, n: draws.quarters(-9, 9, n)),
@@ -267,10 +315,12 @@ def descend(_: Problem) -> Ask:
             ],
         },
         [
-            "In each round: find the gradient, stop if it is short, and only then step and count.",
-            "The gradient is 2 Xᵀ(Xw − y) / n. It is its length that is compared, not the step's.",
+            "In each round of the loop, first find the gradient. If its length is below the "
+            "tolerance, stop. Otherwise take a step, and count it.",
+            "The gradient of the mean squared error is 2 Xᵀ(Xw − y) / n. Compare its length with "
+            "the tolerance before you multiply it by η.",
         ],
-        labels=["the weights with the bias last", "then the number of steps"],
+        labels=["the weights with the bias last", "the number of steps"],
         inputs=descend_inputs,
         idle=[(X, y, 0.1, 100.0, 5), (X, y, 0.1, 0.01, 0)],
     )
@@ -279,15 +329,20 @@ def descend(_: Problem) -> Ask:
 # A search can end on any number, so one that happens to fit a slip is no sign of that slip.
 @question
 def largest_eta(problem: Problem) -> Ask:
-    eta = largest_stable_eta(with_dummy(problem.data.X))
+    n, eta = len(problem.data), largest_stable_eta(with_dummy(problem.data.X))
     return Ask(
         "Find the largest η at which descent converges.",
         eta,
         hints=[
-            "Multiply η by 10 until the loss grows. Then try the middle of the last two values.",
-            "Near the limit, it takes many steps to tell which. Keep the data in its own units.",
+            "Start with a tiny η. Multiply η by 10 until the loss grows. Then try the value "
+            "halfway between the last η that worked and the first η that failed, and repeat.",
+            "Near the limit, the weights grow or settle very slowly, so take many steps. Do not "
+            "standardise the data, because that changes the limit.",
         ],
-        working=f"A search closes in on n / (the largest eigenvalue of XᵀX) = {eta:.3g}",
+        working=lines(
+            "A search gets near to a limit that the largest eigenvalue of XᵀX decides.",
+            f"η = n / largest eigenvalue = {n} / {n / eta:.1f} = {eta:.3g}",
+        ),
         within=0,
         fraction=0.05,
     )
@@ -299,10 +354,15 @@ def halving_penalty(problem: Problem) -> Ask:
         "Find the λ that halves the slope.",
         problem.data.X.var(),
         hints=[
-            "Compare the slope at this λ with the slope at λ = 0, once w has stopped moving.",
-            "If w blows up, use a tenth of your η from 3a. Keep the data in its own units.",
+            "Descend until w stops changing. Compare the slope that you get with the slope at "
+            "λ = 0. If it is still more than half as large, try a larger λ.",
+            "If w grows without limit, use a tenth of your η from 3a. Do not standardise the data.",
         ],
-        working="A zero gradient gives w = cov(x, y) / (var(x) + λ), which halves at λ = var(x).",
+        working=lines(
+            "Where the gradient is zero, the slope is the covariance of x and y, divided by the "
+            "sum of λ and the variance of x. So the slope is halved when λ equals that variance.",
+            f"λ = Σx² / n − (Σx / n)² = {shown(problem.data.X.var())}",
+        ),
         fraction=0.05,
     )
 

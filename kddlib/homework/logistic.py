@@ -12,8 +12,9 @@ from kddlib.data.dataset import Dataset
 from kddlib.homework.linear import bias_first, gradient_inputs
 from kddlib.homework.perceptron import WEIGHTS
 from kddlib.homework.problem import Draws, Problem
-from kddlib.homework.question import Ask, Inputs, Solver, each, plain, question
+from kddlib.homework.question import Ask, Inputs, Solver, each, question
 from kddlib.homework.slips import Slip
+from kddlib.homework.working import added, lines, per_tuple, products_added, shown
 from kddlib.models.inputs import Array, with_dummy
 from kddlib.models.logistic import gradient, logistic_regression
 from kddlib.models.logistic import log_likelihood as height
@@ -57,7 +58,8 @@ def draw(draws: Draws, n: int = 4) -> Problem:
 def probabilities(problem: Problem) -> Ask:
     z = problem.X @ problem.w
     return Ask(
-        "Give each tuple's probability of class 1, p = σ(wᵀx), to three decimals.",
+        "A logistic regression has these weights. For each tuple, find the probability p that "
+        "its class is 1. Give three decimals.",
         sigma(z),
         {
             Slip.MIRRORED: sigma(-z),
@@ -67,10 +69,16 @@ def probabilities(problem: Problem) -> Ask:
             Slip.SCORES: z,
         },
         [
-            "Give x a last attribute of 1, and find its score z = wᵀx.",
-            "p = 1 / (1 + e⁻ᶻ). For example, z = 1 gives 0.731, and z = −1 gives 0.269.",
+            "Write each tuple as x = (A, B, 1), where the 1 belongs to the bias. Its score z is "
+            "the dot product wᵀx.",
+            "The sigmoid turns the score into the probability p = 1 / (1 + e⁻ᶻ). For example, "
+            "z = 1 gives 0.731, and z = −1 gives 0.269.",
         ],
-        f"z = wᵀx = {plain(z)}\np = 1 / (1 + e⁻ᶻ) = {plain(sigma(z))}",
+        per_tuple(
+            f"z = wᵀx = {products_added(problem.w, x)} = {shown(score)}, "
+            f"so p = 1 / (1 + e⁻ᶻ) = {shown(sigma(score))}"
+            for x, score in zip(problem.X, z, strict=True)
+        ),
         [f"p of tuple {i + 1}" for i in range(len(z))],
         within=0.006,
     )
@@ -79,15 +87,27 @@ def probabilities(problem: Problem) -> Ask:
 @question
 def log_likelihood(problem: Problem) -> Ask:
     z, y, first = problem.X @ problem.w, problem.y, probabilities(problem)
-    own = sigma((2 * y - 1) * z)
+    logs = np.log(sigma((2 * y - 1) * z))
     return Ask(
-        "Find the log-likelihood ℓ of these weights, to two decimals.",
+        "A logistic regression has these weights. Find their log-likelihood ℓ on these tuples. "
+        "Give two decimals.",
         height(z, y),
         {slip: wrong(z, y) for slip, wrong in WRONG_HEIGHTS.items()}
         | {Slip.NO_BIAS: height(z - problem.w[-1], y)},
-        ["A tuple adds ln p if y = 1, and ln(1 − p) if y = 0.", *first.hints],
-        f"{first.working}\nEach tuple's own label has the probability {plain(own)}\n"
-        f"ℓ = sum of their logarithms {plain(np.log(own))} = {height(z, y):.3f}",
+        [
+            "ℓ is a sum with one term for each tuple. The term is ln p if y = 1, and ln(1 − p) if "
+            "y = 0. Here p is the probability of class 1.",
+            *first.hints,
+        ],
+        lines(
+            first.working,
+            "Each tuple adds the logarithm of the probability of its true class.",
+            per_tuple(
+                f"y = {label:g}, so {'ln p' if label else 'ln(1 − p)'} = {shown(log)}"
+                for label, log in zip(y, logs, strict=True)
+            ),
+            f"ℓ = {added(logs)} = {shown(height(z, y))}",
+        ),
         ["ℓ"],
         within=0.03,
     )
@@ -98,7 +118,8 @@ def step(problem: Problem) -> Ask:
     w, X, y, eta = np.array(problem.w), problem.X, problem.y, problem.eta
     slope, first = gradient(w, X, y), probabilities(problem)
     return Ask(
-        "Take one step up the mean log-likelihood. Give the new w, to three decimals.",
+        "Train a logistic regression by one step of gradient ascent on the mean log-likelihood. "
+        "What is w after the step? Give three decimals.",
         w + eta * slope,
         {slip: w + eta * wrong(w, X, y) for slip, wrong in WRONG_GRADIENTS.items()}
         | {
@@ -106,10 +127,21 @@ def step(problem: Problem) -> Ask:
             Slip.NO_ETA: w + slope,
             Slip.BIAS_FIRST: bias_first(w + eta * slope),
         },
-        ["The gradient is the mean of (y − p)x over the tuples. Add η times it.", *first.hints],
-        f"{first.working}\ny − p = {plain(y - first.answer)}\n"
-        f"gradient = mean of (y − p)x = {plain(slope)}\n"
-        f"w + {eta:g} · gradient = {plain(w + eta * slope)}",
+        [
+            "The gradient of the mean log-likelihood is the mean of (y − p)x over the tuples. "
+            "Ascent goes uphill, so add η times the gradient to w.",
+            *first.hints,
+        ],
+        lines(
+            first.working,
+            per_tuple(
+                f"(y − p)x = ({label:g} − {shown(p)}) · {shown(x)} = {shown((label - p) * x)}"
+                for x, label, p in zip(X, y, first.answer, strict=True)
+            ),
+            f"gradient = Σ(y − p)x / n = {shown(len(y) * slope)} / {len(y)} = {shown(slope)}",
+            f"new w = w + η · gradient = {shown(w)} + {eta:g} · {shown(slope)} = "
+            f"{shown(w + eta * slope)}",
+        ),
         WEIGHTS,
         within=0.012,
         # For some IDs the bias moves by less than the rounding that is allowed.
@@ -148,8 +180,10 @@ def sigmoid(_: Problem) -> Ask:
             Slip.INTEGERS: lambda z: sigma(z).astype(np.asarray(z).dtype),
         },
         [
-            "np.exp(-np.abs(z)) never overflows. Which form does it fit for z > 0, and for z ≤ 0?",
-            "Both forms then have the same denominator, and differ only above the line.",
+            "np.exp(-np.abs(z)) never overflows. It equals e⁻ᶻ when z > 0, and eᶻ otherwise. Which "
+            "form of the sigmoid can use it in each case?",
+            "Written with that value, both forms have the same denominator. Use np.where to choose "
+            "only the numerator.",
         ],
         labels=["one probability for each score"],
         inputs=any_scores,
@@ -177,8 +211,9 @@ def weighted_gradient(_: Problem) -> Ask:
             Slip.NO_WEIGHT: lambda w, X, y, weight: gradient(w, X, y),
         },
         [
-            "Start from the lesson's gradient, and multiply each tuple's y − p by its c.",
-            "np.where(y == 1, weight, 1) holds every c. Divide by n, not by their sum.",
+            "Start from the gradient in the lesson. Multiply each tuple's y − p by that tuple's c.",
+            "The array np.where(y == 1, weight, 1) holds the c of every tuple. At the end, divide "
+            "by the number of tuples n, and not by the sum of this array.",
         ],
         labels=["one number for each weight, the bias included"],
         inputs=partial(gradient_inputs, lambda _, n: mixed_labels(n)),
@@ -226,8 +261,10 @@ def climb(_: Problem) -> Ask:
             Slip.EPSILON: [partial(heights, height=partial(with_epsilon, e)) for e in epsilons],
         },
         [
-            "Record ℓ first and step afterwards. At w = 0, ℓ is n ln 0.5.",
-            "ℓ = Σ [yz − ln(1 + eᶻ)], and np.logaddexp(0, z) is that logarithm with no overflow.",
+            "In each round, record ℓ before you take the step. As a check, the first value must be "
+            "n · ln 0.5, because every p is 0.5 at w = 0.",
+            "Use the form ℓ = Σ [yz − ln(1 + eᶻ)]. The call np.logaddexp(0, z) computes "
+            "ln(1 + eᶻ) without an overflow.",
         ],
         labels=["the log-likelihood at the start and after each step"],
         inputs=climb_inputs,
@@ -247,8 +284,11 @@ def maximum(problem: Problem) -> Ask:
         height(z, y),
         {slip: wrong(z, y) for slip, wrong in WRONG_HEIGHTS.items()}
         | {Slip.NO_BIAS: height(best_scores(problem.data, intercept=False), y)},
-        ["Is ℓ still rising? Take more steps.", "Does ℓ jump about? Lower η."],
-        "With a small η and enough steps, climb levels off there.",
+        [
+            "If ℓ is still rising at the end of your list, take more steps.",
+            "If ℓ goes up and down, the steps are too large. Use a smaller η.",
+        ],
+        "With a small η and enough steps, the values from climb stop changing at this maximum.",
         within=0.01,
     )
 
@@ -262,9 +302,10 @@ def steps_needed(problem: Problem) -> Ask:
         next(steps for steps, z in path if height(z, y) >= goal),
         hints=[
             "Find the first step at η = 0.05 where ℓ is within 0.1 of the unrounded maximum.",
-            "An entry's place in the list from climb is its step, and np.flatnonzero finds places.",
+            "In the list from climb, the position of a value is the number of its step. "
+            "np.flatnonzero gives the positions at which a comparison is true.",
         ],
-        working=f"That is the first step at η = 0.05 with ℓ ≥ {goal:.3f}",
+        working=f"This is the first step at which ℓ is {goal:.3f} or more.",
         within=1,
         fraction=0.03,
     )

@@ -15,7 +15,7 @@ from kddlib.homework.question import Ask, Question, question
 @question
 def sigmoid(problem: Problem) -> Ask:
     """The plain formula will do here."""
-    hints = ["e⁻ᶻ is np.exp(-z).", "Put the whole denominator in brackets."]
+    hints = ["In Python, e⁻ᶻ is written np.exp(-z).", "Put the whole denominator in brackets."]
     safe = logistic.sigmoid(problem)
     return Ask(
         "Write sigmoid(z).",

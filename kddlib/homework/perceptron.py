@@ -12,17 +12,20 @@ import numpy as np
 from kddlib.data.dataset import Dataset
 from kddlib.homework.linear import bias_first, ones_first
 from kddlib.homework.problem import Draws, Problem
-from kddlib.homework.question import Ask, Inputs, Solver, each, plain, question
+from kddlib.homework.question import Ask, Inputs, Solver, each, question
 from kddlib.homework.slips import Slip
+from kddlib.homework.working import lines, products_added, shown
 from kddlib.models.inputs import Array, with_dummy
 from kddlib.models.perceptron import PerceptronFit, perceptron
 
 SHIFT = 5
 HINTS = [
-    "Give x a last attribute of 1. Then z = wᵀx, and ŷ = 1 only if z > 0.",
-    "If ŷ is right, w stays. If not, add ηx for y = 1, or subtract it for y = 0, bias included.",
+    "Write each tuple as x = (A, B, 1), where the 1 belongs to the bias. Its score z is the dot "
+    "product wᵀx. The prediction ŷ is 1 if z > 0, and 0 otherwise.",
+    "If the prediction is right, w stays as it is. If it is wrong, add ηx to w when y = 1, and "
+    "subtract ηx when y = 0. The bias changes together with the other weights.",
 ]
-WEIGHTS = ["w₁", "w₂", "the bias"]
+WEIGHTS = ["the weight of A", "the weight of B", "the bias"]
 
 
 def missed(z: Any, y: Any) -> Any:
@@ -83,18 +86,6 @@ def draw_by_hand(draws: Draws) -> Problem:
             return problem
 
 
-def draw_drill(draws: Draws, n: int) -> Problem:
-    """Tuples on which w sometimes changes and sometimes stays, so neither can be assumed."""
-    first_is_missed = draws.choice(True, False)
-    while True:
-        problem = draw_tuples(draws, n)
-        X, y = problem.X, problem.y
-        wrong = missed(by_hand(problem)[0], y)
-        varied = X.all() and len({*X[:, 0]}) == n and len({*y}) == min(n, 2)
-        if varied and wrong[0] == first_is_missed and len({*wrong}) == min(n, 2):
-            return problem
-
-
 def draw(draws: Draws) -> Problem:
     data = draw_data(draws)
     return replace(draw_by_hand(draws), data=data)
@@ -122,28 +113,40 @@ def ignoring_the_bias(w: Array, x: Array, y: int, eta: float) -> Array:
     return rule(w, x * [1, 1, 0], y, eta)
 
 
+def visit_working(i: int, w: Array, x: Array, y: int, eta: float) -> str:
+    z, sign = w @ x, "+" if y else "−"
+    score = f"Tuple {i}: z = wᵀx = {products_added(w, x)} = {shown(z)}, so ŷ = {z > 0:d}"
+    if not missed(z, y):
+        return f"{score}, and y = {y:g}. The prediction is right, so w stays."
+    return lines(
+        f"{score}, and y = {y:g}. The prediction is wrong, so w changes.",
+        f"new w = w {sign} ηx = {shown(w)} {sign} {eta:g} · {shown(x)} = "
+        f"{shown(rule(w, x, y, eta))}",
+    )
+
+
 def last_epoch(problem: Problem, epochs: int = 1) -> str:
-    """The working, a line for each visit."""
-    (z, path), n = by_hand(problem, epochs=epochs), len(problem.y)
-    visits = zip(path[-n - 1 :], problem.X, problem.y, z[-n:], path[-n:], strict=False)
-    return "\n".join(
-        f"z = {plain(w)} · {plain(x)} = {plain(z)}, so ŷ = {z > 0:d}. As y = {y:g}, "
-        + (f"w becomes w {'+' if y else '−'} ηx = {plain(new)}" if (z > 0) != y else "w stays")
-        for w, x, y, z, new in visits
+    """The working of each visit."""
+    path, n = by_hand(problem, epochs=epochs)[1], len(problem.y)
+    visits = enumerate(zip(path[-n - 1 :], problem.X, problem.y, strict=False), 1)
+    return lines(
+        *(visit_working(i, w, x, y, problem.eta) for i, (w, x, y) in visits),
+        f"At the end: w = {shown(path[-1])}",
     )
 
 
 @question
 def scores(problem: Problem) -> Ask:
     return Ask(
-        "Train on the tuples in order. Give each one's score at the moment that you visit it.",
+        "Train a perceptron on these tuples, in order. What is the score z of each tuple at the "
+        "moment when you visit it?",
         by_hand(problem)[0],
         {
             **{slip: by_hand(problem, wrong)[0] for slip, wrong in WRONG_RULES.items()},
             Slip.NO_BIAS: by_hand(problem, ignoring_the_bias)[0] - problem.w[-1],
             Slip.STALE_W: problem.X @ problem.w,
         },
-        [*HINTS, "Once w has changed, the next tuple's score uses the new w."],
+        [*HINTS, "After w has changed, use the new w for the score of the next tuple."],
         last_epoch(problem),
         [f"z of tuple {i + 1}" for i in range(len(problem.y))],
     )
@@ -161,12 +164,12 @@ def weights_after(problem: Problem, epochs: int, text: str) -> Ask:
 @question
 def first_epoch(problem: Problem) -> Ask:
     visits = "each tuple once, in order" if len(problem.y) > 1 else "this tuple"
-    return weights_after(problem, 1, f"The perceptron visits {visits}. Give w afterwards.")
+    return weights_after(problem, 1, f"A perceptron trains on {visits}. What is w afterwards?")
 
 
 @question
 def second_epoch(problem: Problem) -> Ask:
-    return weights_after(problem, 2, "Give w at the end of the second epoch.")
+    return weights_after(problem, 2, "What is w at the end of the second epoch?")
 
 
 def margin_inputs(draws: Draws) -> Inputs:
@@ -203,8 +206,9 @@ def update(_: Problem) -> Ask:
         rule,
         {**WRONG_RULES, **WRONG_TIES, Slip.SIGN: with_sign, Slip.ZERO_MOVES: sign_at_zero},
         [
-            "First find the prediction: 1 if w @ x > 0, and else 0.",
-            "There are three cases: right, a missed y = 1, and a missed y = 0.",
+            "First find the prediction. It is 1 if w @ x > 0, and 0 otherwise.",
+            "There are three cases. The prediction is right, or it is wrong and y is 1, or it is "
+            "wrong and y is 0. Return a w in each case.",
         ],
         inputs=update_inputs,
     )
@@ -222,8 +226,9 @@ def margin_update(_: Problem) -> Ask:
             Slip.NEGATIVE_AT_MARGIN: WRONG_TIES[Slip.ZERO_MOVES],
         },
         [
-            "First decide whether the tuple is clear of the margin, on its own side.",
-            "Inside the margin y − ŷ may be 0, so take the direction from y alone.",
+            "First decide whether the score is beyond the margin, on the tuple's own side.",
+            "Inside the margin the prediction may be right, and then y − ŷ is 0. So let y alone "
+            "decide whether you add ηx or subtract it.",
         ],
         inputs=margin_inputs,
     )
@@ -303,10 +308,11 @@ def pocket(_: Problem) -> Ask:
             Slip.MISSING_EPOCH: lambda X, y, eta, epochs: pocketed(X, y, eta, epochs - 1),
         },
         [
-            "Keep two vectors: the w that trains, and the pocket. Training never reads the pocket.",
+            "Keep two vectors. One is the w that you train, and the other is the best w so far. "
+            "Training always goes on from the first one.",
             "np.sum((X @ w > 0) != y) counts the errors of w on all the tuples.",
         ],
-        labels=["the weights with the bias last", "then their number of errors"],
+        labels=["the weights with the bias last", "their number of errors"],
         inputs=pocket_inputs,
         idle=[(np.array([[1.0], [-1.0]]), np.array([1, 0]), 1.0, 0)],
     )
@@ -318,8 +324,12 @@ def counting_updates(fit: PerceptronFit, labels: list[str]) -> Ask:
         "Count the updates.",
         [updates] * len(labels),
         {Slip.EPOCHS_FOR_UPDATES: [epochs] * len(labels)},
-        ["Count only the visits that change w.", "Go on until a whole epoch has no mistake."],
-        f"{updates} updates in {epochs} epochs, for any η: from w = 0, η only rescales w.",
+        [
+            "An update is a visit that changes w. Do not count the other visits.",
+            "Keep training until a whole epoch has no mistake.",
+        ],
+        f"Training takes {updates} updates in {epochs} epochs. When w starts at zero, η changes "
+        "only the length of w. The predictions are then the same for every η.",
         labels,
     )
 
@@ -327,7 +337,7 @@ def counting_updates(fit: PerceptronFit, labels: list[str]) -> Ask:
 @question
 def updates(problem: Problem) -> Ask:
     return counting_updates(
-        train(problem.data), ["the count at η = 0.25", "that at 1", "that at 4"]
+        train(problem.data), ["the count at η = 0.25", "the count at η = 1", "the count at η = 4"]
     )
 
 

@@ -79,15 +79,17 @@ class Problem:
         return self.table.y
 
     def __str__(self) -> str:
-        rows = [["i", *self.table.x_names, "y"]]
+        # In the lessons x₁ is the first tuple, so two attributes are called A and B.
+        rows = [["i", *(["x"] if self.table.X.shape[1] == 1 else ["A", "B"]), "y"]]
         for i, values in enumerate(np.column_stack([self.table.X, self.y]), 1):
             rows.append([f"{value:g}" for value in (i, *values)])
         lines = ["".join(f"{cell:>6}" for cell in row) for row in rows]
-        weights = ", ".join(f"{weight:g}" for weight in self.w)
-        if self.eta:
-            lines.append(f"Start from w = ({weights}), bias last, with η = {self.eta:g}.")
-        elif len(self.w) == 2:
-            lines.append(f"The guess is w = {self.w[0]:g}, b = {self.w[1]:g}.")
-        elif self.w:
-            lines.append(f"The weights are w = ({weights}), bias last.")
-        return "\n".join(lines)
+        return "\n".join([*lines, self._weights_in_words()] if self.w else lines)
+
+    def _weights_in_words(self) -> str:
+        weights = [f"{weight:g}" for weight in self.w]
+        if len(weights) == 2:
+            sentence = f"The line has the slope w = {weights[0]} and the bias b = {weights[1]}."
+        else:
+            sentence = f"The weights of A, B and the bias are w = ({', '.join(weights)})."
+        return f"{sentence} The learning rate is η = {self.eta:g}." if self.eta else sentence

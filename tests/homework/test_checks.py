@@ -66,7 +66,7 @@ def test_work_rounded_to_two_decimals_passes(solve, said, question):
         (2, "the slope w and the bias b. The count of numbers should be 2, not 1"),
         (np.array([]), "should be 2, not 0"),
         ([2.003, 11], "close"),
-        ([np.nan, np.inf], "Hint 1 of 4: w = "),
+        ([np.nan, np.inf], "Hint 1 of 4: The slope"),
     ],
 )
 def test_other_answers_get_a_sentence_and_no_points(said, answer, hint):
