@@ -1,7 +1,7 @@
 // Brings a figure that is out of sight to the edge of the screen, while the text stays where it is.
 const MARGIN = 12;
 const SMALLEST_SCALE = 0.6;
-const ENOUGH_IN_VIEW = 0.85;
+const ENOUGH_IN_VIEW = 0.97;
 
 /** `area` is the element in which the text scrolls, unless that is the whole page. */
 const boundsOf = (area) => area?.getBoundingClientRect() ?? { top: 0, bottom: innerHeight };
@@ -41,9 +41,14 @@ export class Peek {
     // The top layer is free of whatever clips or contains a notebook's cell.
     parts.all.popover = "manual";
     parts.all.showPopover();
-    this.#place(home, link.getBoundingClientRect(), boundsOf(area));
+    // The cue's sentences arrive later, and may need more lines.
+    const pressed = link.getBoundingClientRect();
+    const resizes = new ResizeObserver(() => this.#place(home, pressed, boundsOf(area)));
+    resizes.observe(parts.all);
+    this.#place(home, pressed, boundsOf(area));
 
     this.#listening = new AbortController();
+    this.#listening.signal.onabort = () => resizes.disconnect();
     const options = { capture: true, passive: true, signal: this.#listening.signal };
     const isLeftBehind = () => {
       const { top, bottom } = link.getBoundingClientRect();

@@ -85,7 +85,7 @@ class Predict {
     this.chosen = option;
     option.classList.add("picked");
     this.#show();
-    this.showMe = button("Show me", () => this.cues.press(experiment.next ?? experiment.steps.at(-1), this.showMe));
+    this.showMe = button("Show me", () => this.cues.press(experiment.next ?? experiment.steps.at(-1), this.status));
     const ways = [...(experiment.next ? [this.showMe, " "] : []), button("Show why", () => this.reveal())];
     this.status.replaceChildren("Now try it in the picture. ", ...ways);
     if (revealed || !this.section?.querySelector("figure")) this.reveal();

@@ -18,6 +18,8 @@ export class Store {
   /** The terms for which the homework that was found here had been done. */
   terms = new Set();
   #unsaved = new Set();
+  /** A run that is still going on must not save its cells again after Start over. */
+  #isCleared = false;
 
   constructor(notebook) {
     const { root, address } = notebook.setup;
@@ -51,11 +53,13 @@ export class Store {
 
   /** Forget all that this browser holds of this page. */
   clear() {
+    this.#isCleared = true;
     this.#unsaved.clear();
     for (const key of keys(this.prefix, `note:${this.prefix}`)) localStorage.removeItem(key);
   }
 
   save(cell, keep = cell.isEdited || cell.discarded !== null) {
+    if (this.#isCleared) return;
     const { id, text, ran, ranAt, editedFrom, discarded } = cell;
     const { type, before, after, place } = cell.given;
     const leftOut = cell.leftOut || cell.hanging;
