@@ -41,7 +41,7 @@ def draw_axes(box: Box, x: Axis, y: Axis, title: str, size: int) -> list[Mark]:
 
     def across(at: float, baseline: float, text: str, size: int) -> Label:
         """A long label may reach into the room for the ticks on the left, but not further right."""
-        label = _fitted(Label(at, baseline, text, size=size), width + 4.5 * size)
+        label = _fitted(Label(at, baseline, text, size=size), width + 5.3 * size)
         return label._replace(x=min(at, right + 8 - text_width(label.text, label.size) / 2))
 
     x_ticks, x_label = _ticks(x, int(width / 3.7 / size))

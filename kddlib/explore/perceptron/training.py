@@ -82,7 +82,8 @@ def training(
     if start == "w = 0" and len(run):
         draw_length(plot, run, step or 1, MODEL if step else FAINT)
     mistakes.ring(panel, scene.data.X, wrong)
-    panel.label_corner("bottom right", _progress(run, step, epochs))
+    epoch = f"epoch {_epoch(run, step)}"
+    panel.label_corner("bottom right", epoch if scene.narrow else f"{epoch} of {epochs}")
     scene.note(mistakes.accuracy_sentence(wrong, "training tuple"))
     if held_out is not None:
         scene.note(mistakes.show_test_set(scene, panel, held_out, w, features))
@@ -112,8 +113,8 @@ def _wrong_counts(run: runs.Run) -> Array:
     return np.asarray(mistakes.wrong(run.X[:, :-1], run.y, run.history.T[..., None]).sum(axis=1))
 
 
-def _progress(run: runs.Run, step: int, epochs: int) -> str:
+def _epoch(run: runs.Run, step: int) -> int:
     """The epoch in which the run is after `step` updates."""
     # The end of a run takes in its last epoch, which may have no update.
     epoch = np.cumsum(run.fit.mistakes).searchsorted(step + (step == len(run)))
-    return f"epoch {min(epoch + 1, len(run.fit.mistakes))} of {epochs}"
+    return min(int(epoch) + 1, len(run.fit.mistakes))
