@@ -13,6 +13,8 @@ GHOST = "#808080"
 GUIDE = "#c8c8c8"
 INK = "#222222"
 PAPER = "#ffffff"
+#: The two ends of a map's shading, and its lines, which let the shading through.
+FAR_FROM_BEST, NEAR_BEST, CONTOUR = "#e6eb8c", "#0096d2", "#1f8a8055"
 
 
 def tint(colour: str, strength: float) -> str:

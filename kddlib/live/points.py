@@ -125,11 +125,11 @@ class Source:
         return Chosen(drawn, drawn, classifies, undrawn, note)
 
     def _sample_note(self, data: Dataset, drawn: Dataset) -> str:
-        note = f"Drawn: a random {MOST_POINTS} rows"
+        note = f"The picture shows a random {MOST_POINTS} rows out of {len(data):,}"
         if self.points.classifies:
             note += f", with {drawn.y.sum():,.0f} of the {data.y.sum():,.0f} positives"
         if not self.points.report:
-            return f"{note}, out of {len(data):,}."
+            return f"{note}."
         try:
             report = self.points.report(data)
         except DataError as error:
@@ -144,6 +144,21 @@ def table_of(data: Dataset) -> Array:
 def positions(data: Dataset) -> Array:
     """Where each tuple is drawn: at its two attributes, or at its one attribute and y."""
     return table_of(data)[:, :2]
+
+
+def in_given_order(drawn: Dataset, all_rows: Dataset, first_undrawn: int) -> Dataset:
+    """The `drawn` rows of a set with a numeric y, back in their places among the undrawn ones.
+
+    A student's function may hold a weight for each row. Once points are added or removed, the
+    rows have no such places, and the drawn ones stay first.
+    """
+    X, y = all_rows.X[first_undrawn:], all_rows.y[first_undrawn:]
+    joined = replace(drawn, X=np.vstack([drawn.X, X]), y=np.append(drawn.y, y))
+    if len(drawn) != MOST_POINTS:
+        return joined
+    order = _fair_order(np.zeros(len(joined)))
+    order[:MOST_POINTS].sort()
+    return _rows(joined, order.argsort())
 
 
 def _rows(data: Dataset, rows: Any) -> Dataset:

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import kddlib as kdd
-from kddlib.author import BEST, CHANGE, GHOST, GUIDE, MODEL, POINT, tint
+from kddlib.author import BEST, CHANGE, GHOST, MODEL, POINT, Layer, tint
 from kddlib.explore.kit.gradients import NEXT
 from tests.explore.geometry import panels
-from tests.explore.hands import STRICT, drag
+from tests.explore.hands import STRICT, drag, request
 
 pytestmark = STRICT
 explore = kdd.explore
@@ -125,23 +125,69 @@ def test_a_phone_shows_the_points_and_the_residuals_unless_told_otherwise():
     assert len(panels(explore.best_line(), 360)) == 2
 
 
-@pytest.mark.parametrize("tilt", [0, 20, 60, 90])
-def test_no_label_lies_on_the_plane_or_a_point(tilt):
-    plane = explore.plane(tilt=tilt)
-    for turn in range(-180, 180, 25):
-        (plot,) = panels(plane.set(turn=turn), 360)
-        heights = np.vstack([plot.markers("dot"), *plot.areas(), *plot.lines(GUIDE)])[:, 1]
-        # A label's position is that of its baseline.
-        for _, base in plot.texts().values():
-            assert base > heights.max() or base + 10 * plot.pixel[1] < heights.min()
+@pytest.mark.parametrize(("turn", "tilt"), [(40, 20), (150, 60), (0, 90), (-90, 90), (40, 90)])
+@pytest.mark.parametrize("width", [360, 620])
+def test_each_name_stands_at_the_axis_along_which_its_attribute_grows(turn, tilt, width):
+    # The second row differs from the first in `a` alone, and the third in `c` alone.
+    data = kdd.Dataset([(0, 0), (1, 0), (0, 1), (1, 1)], [0, 0, 0, 1], ["a", "c"])
+    (plot,) = panels(explore.plane(data=data, turn=turn, tilt=tilt), width)
+    dots = plot.markers("dot")[np.random.RandomState(0).permutation(4).argsort()]
+    arrows = plot.arrows(GHOST)[:2]
+    for name, grown in [("a", dots[1]), ("c", dots[2])]:
+        distances = np.hypot(*((arrows.mean(axis=1) - plot.texts()[name]) / plot.pixel).T)
+        tail, tip = arrows[distances.argmin()]
+        assert plot.near(tip - tail, grown - dots[0])
+
+
+def test_the_planes_formula_gives_each_attribute_its_own_weight():
+    data = kdd.Dataset([(0, 0), (1, 0), (0, 1), (1, 1)], [1, 3, 8, 10], ["a", "c"])
+    assert explore.plane(data=data).frame().formulas == ["ŷ = 2.00 · a + 7.00 · c + 1.00"]
+    assert explore.plane(data=data, fit_to="c").frame().formulas == ["ŷ = 7.00 · c + 2.00"]
+
+
+@pytest.mark.parametrize(("turn", "tilt"), [(45, 35), (100, 45), (0, 10)])
+def test_the_bowl_is_as_high_as_the_loss_and_holds_its_dot(turn, tilt):
+    heights, places = [], [(1, 3), (3, 5), (2.5, 1)]
+    for w, b in places:
+        (plot,) = panels(explore.bowl(w=w, b=b, turn=turn, tilt=tilt))
+        ((foot, dot),), (bottom,) = plot.lines(CHANGE), plot.markers("ring", BEST)
+        assert plot.near(plot.markers("dot"), [dot]) and plot.fill_at(dot)
+        assert f"L = {squares(w, b):.2f}" in plot.texts()
+        heights.append((dot[1] - foot[1]) / (squares(w, b) - 4))
+        # The foot is as far along each axis from the bottom as its weight is from the best.
+        along = np.linalg.solve(np.diff(plot.arrows(GHOST)[:2], axis=1)[:, 0].T, foot - bottom)
+        assert np.sign(along.round(2)).tolist() == np.sign([w - 2, b - 3]).tolist()
+    assert heights == pytest.approx([heights[0]] * 3, rel=0.03)
+
+
+def test_from_above_the_bowl_is_the_map_of_two_slopes():
+    bowl, flat = explore.bowl(w=1, b=3, tilt=90), explore.two_slopes(w=1, b=3)
+    (above,), (ground,) = panels(bowl, 360), panels(flat, 360)
+    assert above.near(above.areas(), ground.areas(), 1.5)
+    assert above.near(above.markers("dot"), [(1, 3)])
+    nearly, wholly = (bowl.set(tilt=tilt).frame().layers[Layer.SHADE] for tilt in (89, 90))
+    nearly, wholly = (
+        [np.frombuffer(shape.vertices) for shape in layer if shape.fill]
+        for layer in (nearly, wholly)
+    )
+    assert np.abs(np.subtract(nearly, wholly)).mean() < 40
+
+
+@pytest.mark.parametrize(
+    ("name", "control"), [("two_slopes", "w"), ("bowl", "w"), ("descent", "eta"), ("hill", "eta")]
+)
+def test_a_slider_does_not_send_the_shading_again(name, control):
+    explorer = getattr(explore, name)()
+    assert len(request(explorer)["layers"][str(Layer.SHADE.value)]) > 2000
+    assert [*request(explorer, {control: 1.5})["layers"]] == [str(Layer.MOVING.value)]
 
 
 def test_each_contour_has_one_loss_and_standardising_makes_it_a_circle():
-    contours = panels(explore.descent())[1].lines(GUIDE)
+    contours = panels(explore.descent())[1].areas()
     heights = [np.sqrt([squares(w, b) - 4 for w, b in contour]) for contour in contours]
-    assert len(heights) == 7 and all(np.ptp(each) < 0.05 for each in heights)
+    assert len(heights) == 9 and all(np.ptp(each) < 0.05 for each in heights)
     plot, ground = panels(explore.descent(standardise=True, eta=0.5, step=1))
-    for contour in ground.lines(GUIDE):
+    for contour in ground.areas():
         assert np.ptp(np.hypot(*(contour - (2 * x.std(), 11)).T)) < ground.pixel[0]
     assert shows_line(plot, 2, 3)
 
@@ -150,12 +196,12 @@ def test_the_contours_of_a_students_loss_are_level():
     def loss(y, y_hat):
         return np.abs(y - y_hat).sum()
 
-    ends = np.vstack(panels(explore.descent(loss=loss))[1].lines(GUIDE))
+    ends = np.vstack(panels(explore.descent(loss=loss))[1].areas())
     heights = np.array([loss(y, w * x + b) for w, b in ends])
     # The levels are the losses at these shares of the way from the best line to w = b = 0.
-    levels = [loss(y, (1 - share) * (2 * x + 3)) for share in (1 / 8, 1 / 4, 1 / 2, 1, 2)]
+    levels = [loss(y, (1 - share) * (2 * x + 3)) for share in (0.125, 0.25, 0.45, 0.7, 1, 1.4, 2)]
     misses = np.abs(heights[:, None] / levels - 1)
-    assert misses.min(axis=1).max() < 0.06 and len(set(misses.argmin(axis=1))) == 5
+    assert misses.min(axis=1).max() < 0.06 and len(set(misses.argmin(axis=1))) == 7
 
 
 @pytest.mark.parametrize(("turn", "tilt"), [(0, 0), (-90, 0), (40, 20), (150, 60), (0, 90)])
@@ -206,4 +252,4 @@ def test_held_out_draws_the_typical_miss_on_each_set():
         typical = [np.mean(miss[rows] ** 2) ** 0.5 for miss in misses]
         assert plot.near(plot.lines(colour), [[*enumerate(typical, 1)]])
     (training,), (unseen,) = (plot.texts(colour).items() for colour in (POINT, CHANGE))
-    assert (training[0], unseen[0]) == ("training", "held-out") and training[1][1] < unseen[1][1]
+    assert (training[0], unseen[0]) == ("training set", "test set")

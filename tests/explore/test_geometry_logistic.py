@@ -1,13 +1,17 @@
 """The marks of the logistic explorers, against plain formulas and scikit-learn."""
 
+import math
+
 import numpy as np
 import pytest
 from scipy.special import expit, logit
+from sklearn import metrics
 from sklearn.linear_model import LogisticRegression, Perceptron
-from sklearn.metrics import confusion_matrix, roc_curve
+from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 
 import kddlib as kdd
-from kddlib.author import BEST, CHANGE, GUIDE, MODEL, NEGATIVE, POSITIVE, plus, tint
+from kddlib.author import BEST, CHANGE, MODEL, NEGATIVE, POSITIVE, Label, plus, tint
+from kddlib.explore.kit.boundaries import POSITIVE_SIDE
 from kddlib.explore.kit.gradients import NEXT
 from tests.explore.geometry import panels
 from tests.explore.hands import STRICT, drag, words
@@ -68,13 +72,17 @@ def test_the_sigmoid_and_its_reading(w, b, x):
     assert is_curve(plot, *plot.lines(MODEL), w, b)
     assert plot.near(plot.markers("dot", CHANGE), [(x, p)])
     assert plot.near(*plot.lines(CHANGE), [(x, plot.y.low), (x, p), (plot.x.low, p)])
-    assert [*plot.texts(CHANGE)] == ["score 1.00", f"odds {p / (1 - p):.2f}", f"p = {p:.2f}"]
+    assert [*plot.texts(CHANGE)] == [
+        "score (log-odds) 1.00",
+        f"odds {p / (1 - p):.2f}",
+        f"p = {p:.2f}",
+    ]
 
 
 def test_w_shows_where_the_curve_is_saturated():
     explorer = explore.sigmoid_curve(data=FLIGHTS, b=15, x=70)
     for w in (0.2, 0.3):
-        assert f"score {70 * w + 15:.2f}" in panels(explorer.set(w=w))[0].texts()
+        assert f"score (log-odds) {70 * w + 15:.2f}" in panels(explorer.set(w=w))[0].texts()
 
 
 def test_each_bar_is_the_probability_of_its_tuples_class():
@@ -115,10 +123,17 @@ def test_each_contour_keeps_one_height_of_the_function_given(standardise, weight
     )
     ground, data = panels(explorer)[1], explorer.data
     X = dummy((data.standardised() if standardise else data).X)
-    heights = np.array([weighted(at, X, data.y) for at in np.vstack(ground.lines(GUIDE))])
+    corners = np.vstack(ground.areas())
+    corners = corners[
+        (
+            abs(corners - (np.array([sum(ground.x[:2]), sum(ground.y[:2])]) / 2))
+            < 0.49 * np.array([ground.x.span, ground.y.span])
+        ).all(axis=1)
+    ]
+    heights = np.array([weighted(at, X, data.y) for at in corners])
     top = weighted(*ground.markers("ring", BEST), X, data.y)
     shares = np.sqrt((top - heights) / (top - weighted(np.zeros(2), X, data.y)))
-    misses = np.abs(shares[:, None] - np.sqrt([0.03, 0.12, 0.3, 0.6, 1, 1.6, 2.5]))
+    misses = np.abs(shares[:, None] - np.sqrt([0.03, 0.12, 0.3, 0.6, 1, 1.6, 2.5, 3.6]))
     assert misses.min(axis=1).max() < 0.04 and len({*misses.argmin(axis=1)}) >= 5
 
 
@@ -163,22 +178,41 @@ def test_ascent_rings_and_counts_the_held_out_rows_that_it_gets_wrong():
 
 
 @pytest.mark.parametrize("threshold", [0.2, 0.7])
-@pytest.mark.parametrize(("rows", "kind"), [(TRAINING, "training"), (HELD_OUT, "held-out")])
+@pytest.mark.parametrize(("rows", "kind"), [(TRAINING, "training set"), (HELD_OUT, "test set")])
 def test_the_decisions_counts_and_roc_curve_are_of_the_rows_named(rows, kind, threshold):
     explorer = explore.threshold(data=TRAINING, held_out=HELD_OUT, reveal=rows is HELD_OUT)
-    plot, roc = panels(explorer.set(threshold=threshold))
+    plot, matrix, roc = panels(explorer.set(threshold=threshold))
     w = fitted(TRAINING.X, TRAINING.y)
     p = expit(dummy(rows.X) @ w)
     assert is_level(plot, *plot.lines(MODEL), w, logit(threshold))
-    assert [plot.fill_at(at) is not None for at in rows.X] == (p > threshold).tolist()
-    assert plot.fill_at(plot.texts()["predict 1"]) and not plot.fill_at(plot.texts()["predict 0"])
+    assert [plot.fill_at(at) == POSITIVE_SIDE for at in rows.X] == (p > threshold).tolist()
     assert plot.near(plot.markers("ring"), rows.X[(p > threshold) != rows.y])
     cleared, alarms, missed, found = confusion_matrix(rows.y, p > threshold).ravel()
-    counts = f"{found} found, {missed} missed, {alarms} false alarms, {cleared} cleared"
-    assert explorer.frame().formulas == [f"40 {kind} rows:  {counts}"]
-    assert f"ROC, {kind} rows" in str(explorer.frame().layers)
+    counts = f"TP = {found}, FN = {missed}, FP = {alarms}, TN = {cleared}"
+    assert explorer.frame().formulas == [f"{kind}:  {counts}"]
+    assert f"ROC, {kind}" in str(explorer.frame().layers)
+    assert f"AUC = {roc_auc_score(rows.y, p):.3f}" in roc.texts()
+    written = matrix.texts()
+    labels = [
+        mark for layer in explorer.frame().layers for mark in layer if isinstance(mark, Label)
+    ]
+    for name, actual, predicted, count in [
+        ("true positives", "+", "+", found),
+        ("false negatives", "+", "−", missed),
+        ("false positives", "−", "+", alarms),
+        ("true negatives", "−", "−", cleared),
+    ]:
+        cell = written[f"predicted {predicted}"][0], written[f"actual {actual}"][1]
+        assert matrix.near(written[name], cell, pixels=12)
+        (words_at,) = [(label.x, label.y - 18) for label in labels if label.text == name]
+        assert min(labels, key=lambda label: math.dist(label[:2], words_at)).text == str(count)
+    measured = explore.threshold(data=TRAINING, held_out=rows, threshold=threshold, measures=True)
+    assert [line.split(" = ")[-1] for line in measured.frame().formulas] == [
+        f"{score(rows.y, p > threshold):.2f}"
+        for score in (metrics.accuracy_score, metrics.precision_score, metrics.recall_score)
+    ]
     corners = np.transpose(roc_curve(rows.y, p, drop_intermediate=False)[:2])
-    assert roc.near(roc.lines(BEST)[0][:-1], corners)
+    assert roc.near(roc.lines(BEST)[0], corners)
     assert roc.near(roc.markers("dot"), [(alarms / 20, found / 20)])
 
 

@@ -5,10 +5,10 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import kddlib as kdd
-from kddlib.author import CHANGE
+from kddlib.author import CHANGE, POINT
 from kddlib.models.linear import gradient
 from tests.explore.geometry import panels
-from tests.explore.hands import STRICT, number, request, words
+from tests.explore.hands import STRICT, drag, number, request, words
 
 pytestmark = STRICT
 D, explore = kdd.Dataset, kdd.explore
@@ -106,12 +106,51 @@ def test_a_summed_loss_takes_its_own_gradient_or_that_of_its_mean(factor, right)
 
 
 @pytest.mark.parametrize("explorer", [explore.line, explore.best_line, explore.descent])
-@pytest.mark.parametrize("n", [400, 401])
-def test_weights_for_more_rows_than_are_drawn_get_advice_that_works(explorer, n):
-    trust = np.linspace(1, 2, n) / n
-    data = D(np.arange(n), np.arange(n) % 7)
-    frame = explorer(loss=lambda y, y_hat: trust @ (y - y_hat) ** 2, data=data).frame()
-    assert bool(frame.error) == ("pass at most 400" in " ".join(frame.notes)) == (n > 400)
+@pytest.mark.parametrize("n", [400, 401, 5001])
+def test_a_weight_for_each_row_meets_its_own_row_or_else_gets_advice(explorer, n):
+    x, trust = np.arange(n) / n, (np.arange(n) % 2) / n
+    data = D(x, np.where(trust, np.sin(9 * x), 50))
+    figure = explorer(loss=lambda y, y_hat: trust @ (y - y_hat) ** 2, data=data)
+    frame = figure.frame()
+    assert bool(frame.error) == ("at most 5,000" in " ".join(frame.notes)) == (n > 5000)
+    if n <= 5000:
+        least = trust @ (data.y - np.polyval(np.polyfit(x, data.y, 1, w=trust**0.5), x)) ** 2
+        said = number(figure, "(?:best line has loss|best possible is|The fit is .*L =) ")
+        assert said == pytest.approx(least, abs=0.006)
+
+
+def test_a_figure_of_the_houses_gives_the_fit_to_all_of_them():
+    houses = kdd.datasets.houses()
+    w, b = np.polyfit(houses.X[:, 0], houses.y, 1)
+    assert round(w) == 112
+    for fit in (None, lambda x, y: np.polyfit(x, y, 1)):
+        figure = explore.best_line(fit, data="houses, square feet")
+        assert weights(figure) == (round(w, 2), round(b))
+        drag(figure, 0, (2500, 1e5))
+        assert number(figure, "before your edits, with w = ") == round(w, 2) != weights(figure)[0]
+    descent = explore.descent(data="houses", eta=0.3, step=500)
+    assert number(descent, "own units, w = ") == pytest.approx(w, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("w", "b", "verdict"),
+    [
+        (50, 0, "mostly too low"),
+        (120, 0, "about right"),
+        (200, 0, "mostly too high"),
+        (0, 170_000, "too high for small x, and too low for large x"),
+    ],
+)
+def test_a_line_without_residuals_says_what_it_predicts_and_how_well(w, b, verdict):
+    said = words(explore.line(data="houses", w=w, b=b, residuals=False))
+    assert f"For x = 1500, this line predicts ŷ = {1500 * w + b:,}." in said and verdict in said
+
+
+def test_the_measures_of_a_line_and_the_flat_line_behind_r_squared():
+    line = explore.line(w=1, b=5, measures=True)
+    assert [number(line, f"{name} = .*?= ") for name in (" MSE", "RMSE", "R²")] == [10, 3.16, 0.52]
+    assert panels(line)[0].lines(POINT)[0][:, 1] == pytest.approx(11, abs=0.05)
+    assert "R² has no value" in words(explore.line(data=D([1, 2, 3], [0.1] * 3), measures=True))
 
 
 @pytest.mark.parametrize("batch", [1, 2, 4])
@@ -185,6 +224,9 @@ def test_a_gradient_that_is_no_multiple_gets_no_limit():
         ({"eta": 1, "standardise": True}, "Bouncing"),
         ({"eta": 0.046}, "Diverging"),
         ({"eta": 2}, "Diverged"),
+        ({"batch": 1, "eta": 0.5, "step": 20}, "Diverging"),
+        ({"batch": 2, "eta": 0.1, "step": 20}, "Diverging"),
+        ({"batch": 1, "eta": 0.01, "step": 20}, "Each step uses"),
     ],
 )
 def test_every_descent_has_a_verdict(values, verdict):
@@ -242,6 +284,7 @@ def test_a_gradient_that_draws_its_own_rows_is_not_called_wrong():
 
     (sentence,) = explore.descent(stochastic, eta=0.01).frame().notes
     assert "as a stochastic one does" in sentence
+    assert "Diverging" in words(explore.descent(stochastic, eta=0.5, step=20))
 
 
 @pytest.mark.parametrize("negative", [0, -1])
@@ -252,9 +295,9 @@ def test_held_out_counts_mistakes_on_classes(negative):
     order = np.random.RandomState(0).permutation(219)[np.random.RandomState(3).permutation(219)]
     X, y = X[order, :1], y[order]
     wrong = LogisticRegression(C=np.inf).fit(X[:60], y[:60]).predict(X) != y
-    counts = f"{wrong[:60].sum()} of 60 training rows,  {wrong[60:].sum()} of 159 held-out rows"
+    counts = f"training set {wrong[:60].sum()} of 60,  test set {wrong[60:].sum()} of 159"
     assert counts in words(explorer)
-    assert number(explorer.set(attributes=2), "rows, +") < 20
+    assert number(explorer.set(attributes=2), "test set ") < 20
 
 
 def test_a_plane_needs_two_attributes_that_differ():
@@ -264,3 +307,8 @@ def test_a_plane_needs_two_attributes_that_differ():
         explore.plane(data=D([[k, 2 * k] for k in range(5)], range(5)))
     )
     assert "Too few rows" in words(explore.plane(data=D([[1, 2]], [3])))
+
+
+def test_overfitting_is_named_only_where_a_simpler_model_predicts_better():
+    said = ["is overfitting" in words(explore.overfitting(degree=k)) for k in (1, 3, 11)]
+    assert said == [False, False, True]

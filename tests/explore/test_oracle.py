@@ -1,5 +1,6 @@
 """Every explorer's verdict and counts, against fractions, linear programs and plain loops."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -93,7 +94,14 @@ def check_two_slopes(data, rng):
     explorer = kdd.explore.two_slopes(data=data)
     X, values = design(explorer.data, standardise=False), explorer.values
     slopes = 2 * X.T @ (X @ (values["w"], values["b"]) - data.y)
-    assert [number(explorer, lead) for lead in ("slope: ", "along w, ")] == [*map(near, slopes)]
+    assert [number(explorer, lead) for lead in (r"gradient = \(", ", ")] == [*map(near, slopes)]
+
+
+def check_bowl(data, rng):
+    explorer = kdd.explore.bowl(data=data)
+    X, values = design(explorer.data, standardise=False), explorer.values
+    assert number(explorer, "L = ") == near(((X @ (values["w"], values["b"]) - data.y) ** 2).sum())
+    assert number(explorer, "the loss is ") == near(line_of(design(data), data.y)[1])
 
 
 def check_plane(data, rng):
@@ -126,7 +134,7 @@ def check_descent(data, rng):
         for _ in range(explorer.values["step"]):
             w = w - eta * 2 * X.T @ (X @ w - data.y) / 12
         loss = np.mean((X @ w - data.y) ** 2)
-        assert number(explorer, "(?i)mean loss ") == near(loss) and "Diverg" not in words(explorer)
+        assert number(explorer, "MSE ") == near(loss) and "Diverg" not in words(explorer)
         assert number(explorer, "best possible is ") == near(floor)
         excess = (loss - floor) / data.y.var()
         assert excess < 1e-3 if "Converged" in words(explorer) else excess > 1e-8
@@ -137,33 +145,36 @@ def check_held_out(data, rng):
     order = np.random.RandomState(0).permutation(12)
     X, y = design(data)[order][order], data.y[order][order]
     misses = X @ line_of(X[:6], y[:6])[0] - y
-    assert number(explorer, "training rows, +") == near(np.sqrt(np.mean(misses[6:] ** 2)))
+    assert number(explorer, "test set ") == near(np.sqrt(np.mean(misses[6:] ** 2)))
 
 
 def check_overfitting(data, rng):
     X, y = design(data), data.y
     misses = X @ line_of(X[::2], y[::2])[0] - y
     typical = np.sqrt(np.mean(misses[1::2] ** 2))
-    assert number(kdd.explore.overfitting(data=data), "training rows, +") == near(typical)
+    assert number(kdd.explore.overfitting(data=data), "test set ") == near(typical)
 
 
 def check_sign_of_line(data, rng):
     z = design(data) @ line_of(design(data), 2 * data.y - 1)[0]
-    assert number(kdd.explore.sign_of_line(data=data), "Circled: ") == ((z > 1e-12) != data.y).sum()
+    assert (
+        number(kdd.explore.sign_of_line(data=data), "The model gets ")
+        == ((z > 1e-12) != data.y).sum()
+    )
 
 
 def check_score(data, rng):
     for w in rng.integers(-3, 4, (20, 3)) / (10, 10, 100):
         explorer = kdd.explore.score(data=data, w1=w[0], w2=w[1], b=w[2])
         z = exactly(design(data, not data.invented)) @ exactly(w)
-        assert number(explorer, "Circled: ") == ((z > 0) != data.y).sum()
+        assert number(explorer, "The model gets ") == ((z > 0) != data.y).sum()
 
 
 def check_neuron(data, rng):
     for w in rng.integers(-8, 9, (5, 3)) / 4:
         explorer = kdd.explore.neuron(data=data, w1=w[0], w2=w[1], b=w[2])
         z = exactly(design(data, not data.invented)) @ exactly(w)
-        assert number(explorer, "Wrong: ") == ((z > 0) != data.y).sum()
+        assert number(explorer, "The model gets ") == ((z > 0) != data.y).sum()
 
 
 def check_rotation(data, rng):
@@ -178,7 +189,7 @@ def check_training(data, rng):
     updates, ending, wrong = perceptron(X, data.y, [0] * 3, 0.1, 20)
     explorer = kdd.explore.training(data=data, start="w = 0")
     assert f"{ending} after {updates} update" in words(explorer)
-    assert number(explorer, "Wrong now: ") == wrong
+    assert number(explorer, "The model gets ") == wrong
 
 
 def check_two_rates(data, rng):
@@ -187,7 +198,7 @@ def check_two_rates(data, rng):
     for name, eta in [("A", 0.1), ("B", 1)]:
         updates, ending, _ = perceptron(X, data.y, start, eta, 10)
         ending = ending.replace("stopped", "out of epochs")
-        assert f"{name}: {updates} update{'s' * (updates != 1)}, {ending}" in said
+        assert re.search(rf"({name}|Each run) (is |was )?{ending} after {updates} update", said)
 
 
 def check_margin(data, rng):
@@ -215,7 +226,7 @@ def check_ascent(data, rng, explore=kdd.explore.ascent):
     assert ("separated" in words(explorer)) == (separated := separable(data, strictly=False))
     if not separated:
         assert number(explorer, "its maximum is ") == near(top := logistic(data)[1] / 12)
-        assert "Converged" not in words(explorer) or number(explorer, "ℓ / n = ") == near(top)
+        assert "Converged" not in words(explorer) or number(explorer, "ℓ / n is ") == near(top)
 
 
 def check_hill(data, rng):
@@ -230,8 +241,8 @@ def check_threshold(data, rng):
         return
     else:
         y_hat = logistic(data)[0] > np.log(0.71 / 0.29)
-    assert number(explorer, "0.71: ") == (y_hat & (data.y == 1)).sum()
-    assert number(explorer, "missed, ") == (y_hat & (data.y == 0)).sum()
+    assert number(explorer, "TP = ") == (y_hat & (data.y == 1)).sum()
+    assert number(explorer, "FP = ") == (y_hat & (data.y == 0)).sum()
 
 
 def check_three_models(data, rng):
@@ -244,7 +255,7 @@ def check_three_models(data, rng):
 
 
 NUMBERS = {"line", "best_line", "parabola", "descent", "held_out", "overfitting"}
-NUMBERS |= {"two_slopes", "plane"}
+NUMBERS |= {"two_slopes", "bowl", "plane"}
 ONE_ATTRIBUTE = NUMBERS - {"plane"} | {"sign_of_line", "sigmoid_curve", "likelihood", "hill"}
 
 

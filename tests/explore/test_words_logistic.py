@@ -1,11 +1,12 @@
 """What the logistic explorers say, in cases where it was once false."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
 
 import kddlib as kdd
-from kddlib.author import GUIDE
 from kddlib.models.logistic import gradient, log_likelihood
 from tests.explore.geometry import panels
 from tests.explore.hands import STRICT, number, request, words
@@ -25,7 +26,7 @@ def test_a_scaled_log_likelihood_with_its_true_gradient_gets_no_complaint(scale)
         log_likelihood=lambda w, X, y: scale * summed(w, X, y),
         eta=0.25 / scale,
     )
-    assert number(explorer, "Your ℓ = ") == round(scale * 12 * np.log(0.5), 2)
+    assert number(explorer, "Your ℓ is ") == round(scale * 12 * np.log(0.5), 2)
     said = words(explorer.set(step=500))
     assert "Converged" in said and "not the" not in said
     assert number(explorer, "maximum is ") == pytest.approx(scale * -4.07, abs=0.006)
@@ -63,7 +64,7 @@ def test_a_log_likelihood_that_overflows_far_from_the_top_still_gives_its_hill()
         return np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
 
     raw = explore.hill(log_likelihood=plain, data="Challenger", standardise=False, step=5)
-    assert number(raw, "maximum is ") == -10.16 and panels(raw)[1].lines(GUIDE)
+    assert number(raw, "maximum is ") == -10.16 and len(panels(raw)[1].areas()) > 4
     separated = explore.hill(log_likelihood=plain, data=D([1, 2, 3, 4, 90], [0, 0, 1, 1, 1]))
     assert "no maximum" in words(separated)
     assert "returned nothing" in explore.hill(log_likelihood=lambda w, X, y: None).frame().error
@@ -140,17 +141,17 @@ def test_a_students_decisions_are_the_ones_counted():
     right = explore.threshold(lambda p, threshold: p > threshold, threshold=0.3)
     assert words(right) == words(explore.threshold(threshold=0.3))
     always = words(explore.threshold(lambda p, threshold: p > 0))
-    assert "30 found, 0 missed, 30 false alarms" in always and "differ from the shading" in always
+    assert "TP = 30, FN = 0, FP = 30" in always and "differ from the shading" in always
     assert "1 or 0" in explore.threshold(lambda p, threshold: p).frame().error
 
 
 @pytest.mark.parametrize("threshold", [0.01, 0.5, 0.9, 0.99])
 def test_separated_classes_are_found_at_any_threshold(threshold):
     penguins = explore.threshold(data="penguins: Gentoo", threshold=threshold)
-    assert "123 found, 0 missed, 0 false alarms, 219 cleared" in words(penguins)
+    assert "TP = 123, FN = 0, FP = 0, TN = 219" in words(penguins)
     X = [(0, 0), (0, 1), (1, 0), (1, 0), (1, 1), (1, 1), (2, 0), (2, 1)]
     touching = explore.threshold(data=D(X, [0, 0, 0, 1, 0, 1, 1, 1]), threshold=threshold)
-    counts = "4 found, 0 missed, 2 false" if threshold < 0.5 else "2 found, 2 missed, 0 false"
+    counts = "TP = 4, FN = 0, FP = 2" if threshold < 0.5 else "TP = 2, FN = 2, FP = 0"
     assert counts in words(touching)
 
 
@@ -167,6 +168,33 @@ def test_a_rare_class_is_drawn_in_its_share_and_counted_in_full():
     ascent = explore.ascent(data=data)
     assert ascent.data.y.sum() == 4 and "4 of the 60 positives" in words(ascent)
     assert "separated" not in words(ascent) and "5,000 of the rows" in words(ascent)
-    assert number(ascent, "ℓ / n = ") < number(ascent, "maximum is ")
+    assert number(ascent, "ℓ / n is ") < number(ascent, "maximum is ")
     threshold = explore.threshold(data=data)
-    assert number(threshold, "0.5: ") + number(threshold, "found, ") == 60
+    assert number(threshold, "TP = ") + number(threshold, "FN = ") == 60
+
+
+@pytest.mark.parametrize(("name", "columns"), [("ascent", slice(2)), ("hill", slice(1))])
+def test_a_climb_that_looks_level_is_called_unfinished_and_gives_the_finished_fit(name, columns):
+    birds = kdd.datasets.penguins(separable=False)
+    data = D(birds.X[:, columns], birds.y)
+    explorer = getattr(explore, name)(data=data, step=60)
+    w = kdd.logistic_regression(data.X, data.y).w[0]
+    assert "Not converged yet" in words(explorer)
+    assert number(explorer, r"finished fit has w = \(?") == pytest.approx(w, rel=1e-3)
+    assert number(explorer, r"own units, w = \(?") < 0.9 * w
+    said = words(explore.hill(data=D(birds.X[:, 0], birds.y), eta=20, step=500))
+    assert "Converged" in said and "Not converged" not in said and "finished" not in said
+
+
+def test_the_plain_forms_leave_out_what_comes_later():
+    plain = explore.sigmoid_curve(plain=True, w=1, b=-5, x=7)
+    shown = words(plain) + " ".join(panels(plain)[0].texts())
+    assert "p = 0.88" in shown and not re.search("score|odds|σ|z =", shown)
+    three = explore.likelihood(data=D([2, 5, 8], [0, 1, 1]), w=0.5, b=-2, log=False)
+    assert [*panels(three)[0].texts()] == ["0.73", "0.62", "0.88"]
+    assert not re.search("ℓ|log", words(three))
+
+
+def test_a_precision_without_predicted_positives_has_no_value():
+    never = explore.threshold(lambda p, threshold: p > 2, measures=True)
+    assert "precision = 0 / (0 + 0), which has no value" in never.frame().formulas

@@ -47,6 +47,9 @@ def test_same_defaults_and_numbers(name, capsys):
             # A run now ends where it converges, which 0.1.0 drew past.
             if frame.last_step is not None and frame.last_step < values.get("step", 0) == 500:
                 continue
+            # These releases fitted a line to a sample of the houses, and not to all of them.
+            if "least squares gives" in frame.summary():
+                continue
             # A formula may have fewer terms now, and the margin's has more digits on its left.
             shown = " ".join(frame.formulas).rpartition("²" if "margin" in cell["code"] else "\0")
             assert decimals(shown[-1]) <= decimals(formulas), (cell["code"], values)

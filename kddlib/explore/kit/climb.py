@@ -17,12 +17,11 @@ from kddlib.author import (
     num,
 )
 from kddlib.explore.kit import gradients, mistakes
+from kddlib.explore.kit.losses import MOST_ROWS
 from kddlib.explore.kit.units import prepared
 from kddlib.models import logistic
 from kddlib.models.descent import Descent
 
-# The steps use at most this many rows, so that a slider stays live on any data.
-MOST_ROWS = 5000
 #: How many of the latest steps a verdict looks at.
 RECENT = 30
 NO_TOP = {
@@ -140,9 +139,10 @@ def describe(scene: Scene, run: Climb, path: Array, spoilers: bool) -> None:
     """Write the last step of `path` in numbers, and how the climb stands."""
     hill, data, step = run.hill, run.hill.data, len(path) - 1
     w, heights = run.model(step), run.heights(path)
-    scene.formula(gradients.step_formula("(w, b)" if len(w) == 2 else "w", run, path, -run.eta))
+    gradients.show_step(scene, "(w, b)" if len(w) == 2 else "w", run, path, -run.eta)
     top = "" if hill.top is None else f", and its maximum is {num(hill.top)}"
-    scene.note(f"{'Your ℓ' if hill.own else 'ℓ / n'} = {num(heights[-1])}{top}.")
+    name = "Your ℓ" if hill.own else "The mean log-likelihood ℓ / n"
+    scene.note(f"{name} is {num(heights[-1])}{top}.")
     at_end = step == scene.last_step
     if not top and (spoilers or at_end or not mistakes.wrong(data.X, data.y, w).any()):
         scene.note(hill.no_top)
@@ -151,19 +151,26 @@ def describe(scene: Scene, run: Climb, path: Array, spoilers: bool) -> None:
     turns = step > 1 and run.gradients[step - 1] @ run.gradients[step - 2] < -1e-16
     if at_end and run.converged:
         scene.note(
-            "Converged under the penalty." if run.penalty else gradients.converged_words(run.limits)
+            "Converged: no other weights are better, once the penalty is counted."
+            if run.penalty
+            else gradients.converged_words(run.limits)
         )
     elif at_end and run.ended:
         scene.note("The weights grew too large to follow, so the run stops here.")
     elif hill.uphill and (falls or turns):
-        scene.note("Bouncing: η is so large that steps overshoot.")
+        scene.note("Bouncing: η is so large that the steps jump over the top.")
     elif falls:
         scene.note("Some steps go downhill.")
+    elif step and (top or run.penalty):
+        scene.note("Not converged yet: the weights are still changing.")
     scene.note(hill.fault)
     if len(data) > MOST_ROWS:
-        scene.note(f"The climb and its heights use {MOST_ROWS:,} of the rows.")
+        scene.note(f"The steps use only {MOST_ROWS:,} of the rows.")
     if hill.standardise and step:
-        scene.note(f"In the data's units, {in_full(w)}.")
+        scene.note(f"In the data's own units, {in_full(w)}.")
+    unfinished = step and not (at_end and run.converged)
+    if unfinished and spoilers and hill.best is not None and not (run.penalty or data.invented):
+        scene.note(f"The finished fit has {in_full(hill.scaling.to_data_units(hill.best))}.")
     scene.description = (
         f"{data.name}. After step {step}, ‖w‖ = {num(run.size(step))}, "
         f"and the model has {in_full(w)}."

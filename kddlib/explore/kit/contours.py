@@ -4,6 +4,7 @@ import numpy as np
 
 from kddlib.author import Array, Axis
 from kddlib.explore.kit.panels import rectangles
+from kddlib.live.marks import GAP
 
 
 def grid_over(x: Axis, y: Axis, count: int) -> Array:
@@ -25,6 +26,34 @@ def level_lines(grid: Array, heights: Array, level: float = 0) -> Array:
     crossed = (at_start > 0) != (at_end > 0)
     share = at_start[crossed] / (at_start - at_end)[crossed]
     return np.reshape(start[crossed] + share[:, None] * (end - start)[crossed], (-1, 2, 2))
+
+
+def outline_above(grid: Array, heights: Array, level: float) -> Array:
+    """Closed lines around where `heights` is above `level`, with a gap after each."""
+    # A low border, in the same place as the grid's edge, closes the lines that reach that edge.
+    heights = np.pad(np.maximum(heights - level, -1e300), 1, constant_values=-1e300)
+    places = np.pad(grid, ((1, 1), (1, 1), (0, 0)), "edge").reshape(-1, 2)
+    width, above = heights.shape[1], heights.ravel() > 0
+    first = np.arange(heights.size).reshape(heights.shape)[:-1, :-1].ravel()
+    squares = np.add.outer(first, [0, 1, width + 1, width])
+    # A side is named by its corner that is above, then the other. In each square, the line
+    # goes from a side where a walk around the square falls to the next one where it rises.
+    following = {}
+    for corners in squares[above[squares].sum(axis=1) % 4 > 0].tolist():
+        sides = [(corners[k - 1], corners[k]) for k in range(4)]
+        crossed = [(start, end) for start, end in sides if above[start] != above[end]]
+        for k, (start, end) in enumerate(crossed):
+            if above[end]:
+                following[crossed[k - 1]] = end, start
+    loops = [np.empty((0, 2))]
+    while following:
+        loop = [next(iter(following))]
+        while loop[-1] in following:
+            loop.append(following.pop(loop[-1]))
+        high, low = np.transpose(loop)
+        share = heights.flat[high] / (heights.flat[high] - heights.flat[low])
+        loops += [places[high] + share[:, None] * (places[low] - places[high]), np.array([GAP])]
+    return np.concatenate(loops)
 
 
 def region_above(grid: Array, heights: Array, level: float = 0) -> Array:

@@ -93,19 +93,20 @@ def tolerance(X: Array, y_spread: float) -> Array:
 
 def converged_words(limits: Array) -> str:
     within = " and ".join(dict.fromkeys(exact(each) for each in limits))
-    return f"Converged: w and b are within {within} of the best."
+    return f"Converged: w and b are within {within} of their best values."
 
 
-def step_formula(name: str, run: Descent, path: Array, eta: float) -> str:
+def show_step(scene: Scene, name: str, run: Descent, path: Array, eta: float) -> None:
     """The last step of `path` in numbers. A negative η stands for ascent."""
     if not (last := len(path) - 1):
-        return f"step 0:  {name} = {vector(path[0])}"
+        scene.formula(f"step 0:  {name} = {vector(path[0])}")
+        return
     slope = tidy(run.gradients[last - 1], 100 * np.abs(run.gradients[0]).max())
     before, after = (tidy(w, np.abs(w).max()) for w in path[-2:])
     relation = equals(after, lambda w, slope: w - eta * slope, before, slope)
-    return (
-        f"step {last}:  {name} ← {vector(before)} {'−' if eta > 0 else '+'} {abs(eta):.12g} · "
-        f"{vector(slope)} {relation} {vector(after)}"
+    move = f"{'−' if eta > 0 else '+'} {abs(eta):.12g} · {vector(slope)}"
+    scene.formula(
+        f"step {last}:  {name} ← {vector(before)} {move} {relation} {vector(after)}", {move: CHANGE}
     )
 
 

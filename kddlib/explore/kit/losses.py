@@ -14,9 +14,13 @@ from kddlib.author import (
     tidy,
     with_dummy,
 )
+from kddlib.live.points import in_given_order
 from kddlib.models.linear import least_squares
 
 Height = Callable[[Array], float]
+#: Steps and searches use at most this many rows, so that a slider stays live on any data.
+MOST_ROWS = 5000
+SAMPLE_ONLY = "This uses only the {} rows that are drawn. It can use a set of at most {:,} in full."
 
 
 def measure(loss: StudentFunction | None, y: Array, y_hat: Array, w: Array) -> float:
@@ -26,15 +30,16 @@ def measure(loss: StudentFunction | None, y: Array, y_hat: Array, w: Array) -> f
     return float(loss(y, y_hat, w.copy()) if loss.parameters == 3 else loss(y, y_hat))
 
 
-def note_rows(scene: Scene, loss: StudentFunction | None, in_batches: bool = False) -> None:
-    """Said before the loss is called, so that it stands beside the error that it explains."""
-    if loss and in_batches:
-        scene.note("Your loss gets only a batch's rows. To weight each row, leave out `batch`.")
-    elif loss and scene.all_rows is not scene.data:
-        scene.note(
-            "Your loss gets only the drawn rows. "
-            f"To weight each row, pass at most {len(scene.unedited)}."
-        )
+def rows_to_fit(scene: Scene, drawn: Dataset, most: int = MOST_ROWS) -> Dataset:
+    """`drawn` with the rows that are not drawn, so that a figure gives the fit that a cell does."""
+    if scene.all_rows is scene.data:
+        return drawn
+    if len(scene.all_rows) <= most:
+        return scene.cached(in_given_order, drawn, scene.all_rows, len(scene.data))
+    # This is said before a loss is called, so that it stands beside any error that it explains.
+    if (note := SAMPLE_ONLY.format(len(scene.data), most)) not in scene.notes:
+        scene.note(note)
+    return drawn
 
 
 def landscape(loss: StudentFunction | None, X: Array, y: Array) -> Height:

@@ -15,6 +15,8 @@ from kddlib.author import (
 )
 
 MAX_STEPS = 500
+#: A side panel is at most this many times as tall as it is wide.
+SLIMMEST = 2
 
 
 def main_and_side(
@@ -23,7 +25,20 @@ def main_and_side(
     """Room for a large panel, and for one beside it if the picture is as wide as that `needs`."""
     wide = scene.width >= needs
     boxes = scene.boxes(share, 1, height=height) if wide else scene.boxes(1, height=height)
-    return boxes[0], boxes[1] if wide else None
+    if not wide:
+        return boxes[0], None
+    main, side = boxes
+    tall = min(side.height, SLIMMEST * side.width)
+    return main, side._replace(top=side.top + side.height - tall, height=tall)
+
+
+def upper_and_lower(scene: Scene, share: float) -> tuple[Box, Box]:
+    """Room for two panels across the whole picture. The upper has this share of their height."""
+    (whole,) = scene.boxes(1)
+    gap = scene.height - whole.height
+    upper = whole._replace(height=round(share * (whole.height - gap)))
+    rest = whole.height - upper.height - gap
+    return upper, whole._replace(top=upper.top + upper.height + gap, height=rest)
 
 
 def draw_progress(
@@ -34,8 +49,9 @@ def draw_progress(
     ticks = tuple((np.log1p(k), str(k)) for k in (0, 10, MAX_STEPS))
     panel = scene.panel(box, Axis(0, 1.04 * ticks[-1][0], "step (log scale)", ticks), y, title)
     if top:
-        panel.line([(0, top), (panel.x.high, top)], BEST, 2, DASHED, layer=Layer.STILL)
-        panel.text((0, top), "maximum", BEST, (4, 13), "left", layer=Layer.STILL)
+        level = [(0, top), (panel.x.high, top)]
+        panel.line(level, BEST, 2, DASHED, layer=Layer.STILL)
+        panel.label_line(level, "maximum", BEST, along=0, toward=(0, 1), layer=Layer.STILL)
     curve = np.column_stack([np.log1p(np.arange(len(values))), values])
     panel.line(curve, CHANGE)
     panel.markers(curve[-1])

@@ -17,4 +17,4 @@ def prepared(data: Dataset, standardise: bool) -> tuple[Array, Scaling]:
 
 
 def units_note(w: Array) -> str:
-    return f"Trained on standardised attributes; in the data's units {in_full(w)}."
+    return f"The steps use standardised attributes. In the data's own units, {in_full(w)}."

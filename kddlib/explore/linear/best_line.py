@@ -7,6 +7,7 @@ import numpy as np
 
 from kddlib.author import (
     DASHED,
+    END,
     GENERATED,
     GHOST,
     MODEL,
@@ -61,8 +62,9 @@ def best_line(
     `loss(y, y_hat)`, or least squares on the columns in `features(x)`."""
     main, side = scene.boxes(1.6, 1, height=360) if residuals else (None, None)
     data, plot = scene.data, scene.plane(main)
-    losses.note_rows(scene, loss)
-    w, table = scene.cached(_weights, data, fit, loss, features), expanded(data, features)
+    # A formula is quick on any number of rows, but the search for the least loss is not.
+    rows = losses.rows_to_fit(scene, data, losses.MOST_ROWS if loss else END)
+    w, table = scene.cached(_weights, rows, fit, loss, features), expanded(data, features)
     y_hat = with_dummy(table.X) @ w
     misses = tidy(data.y - y_hat, np.abs(data.y).max())
     if side:
@@ -81,18 +83,19 @@ def best_line(
             draw_line(plot, w, colour, dashes)
 
     row = scene.box_a_point()
-    sentence = f"Boxed: x = {num(data.X[row, 0])} gives ŷ = {num(y_hat[row])}."
+    sentence = f"The point in the box has x = {num(data.X[row, 0])}, so ŷ = {num(y_hat[row])}."
     if loss or data is not scene.unedited:
         with suppress(DataError):
-            other = scene.cached(_weights, data if loss else scene.unedited, fit, None, features)
+            before = rows if loss else losses.rows_to_fit(scene, scene.unedited, END)
+            other = scene.cached(_weights, before, fit, None, features)
             draw(other, GHOST, DASHED)
             name = "the least-squares line" if loss else "the fit before your edits"
-            sentence = f"Dashed: {name}, with w = {num(other[0])}. {sentence}"
+            sentence = f"The dashed line is {name}, with w = {num(other[0])}. {sentence}"
     draw(w, MODEL)
 
     names = table.x_names if features else ["x"]
     terms = " + ".join(f"{num(each)} · {name}" for each, name in zip(w, names, strict=False))
-    total = num(losses.measure(loss, data.y, y_hat, w))
+    total = num(losses.measure(loss, rows.y, with_dummy(expanded(rows, features).X) @ w, w))
     scene.formula(f"ŷ = {terms.replace('+ −', '− ')} {plus(w[-1])}     L = {total}")
     scene.note(sentence)
     scene.description = (

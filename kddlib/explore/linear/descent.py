@@ -28,6 +28,8 @@ from kddlib.models.descent import Descent
 ETA = Slider(1e-4, 2.0, 0.04, log=True, label="η")
 #: How wide the picture must be to show the line, for each value of `with_line`.
 WIDTH_FOR_LINE = {True: 0, None: 520, False: END}
+#: An unlucky batch can raise the loss for a few steps, but not to this many times the first.
+FAR_WORSE = 1000
 
 
 def _batch_slider(data: Dataset, _given: bool) -> Slider:
@@ -61,11 +63,15 @@ def descent(
     """
     main, side = panels.main_and_side(scene, 2.4, needs=WIDTH_FOR_LINE[with_line])
     plot = scene.plane(side, "The line") if side else None
-    n = len(scene.data)
-    losses.note_rows(scene, loss, in_batches=batch < n and not gradient)
-    valley = steady = scene.cached(Valley, scene.data, standardise, gradient, loss)
+    rows = losses.rows_to_fit(scene, scene.data)
+    n = len(rows)
+    if loss and batch < n and not gradient:
+        # This is said before the loss is called, so that it stands beside the error it explains.
+        scene.note("Your loss gets only a batch's rows. To weight each row, leave out `batch`.")
+    valley = steady = scene.cached(Valley, rows, standardise, gradient, loss)
     if len(np.unique(scene.anchor.X)) > 1:
-        steady = scene.cached(Valley, scene.anchor, standardise, gradient, loss)
+        anchor = losses.rows_to_fit(scene, scene.anchor)
+        steady = scene.cached(Valley, anchor, standardise, gradient, loss)
     # A generator's sliders move the best b, so the map leaves it room.
     room = 1 if scene.unedited is scene.anchor else (1, 1.5)
     ground = valley.draw(scene, main, *gradients.weight_axes(steady.best * room, standardise))
@@ -78,10 +84,9 @@ def descent(
         draw_line(plot, valley.scaling.to_data_units(valley.best), BEST, DASHED)
         draw_line(plot, w)
 
-    verdict, limit = _verdict(valley, run, step), valley.limit
-    if batch < n and not verdict.startswith("Diverged"):
-        verdict, limit = f"Each step sees {plural(batch, 'random row')} of the {n}.", None
-    now = f"{'your' if loss else 'mean'} loss {num(valley.loss(path[-1]))}"
+    wanders = batch < n or valley.comparison.sentence == gradients.RANDOM
+    verdict, limit = _verdict(valley, run, step, wanders), None if wanders else valley.limit
+    now = f"{'your loss' if loss else 'MSE'} {num(valley.loss(path[-1]))}"
     # Inside the panel, these would hide the path.
     scene.layers[Layer.MOVING] += [
         Label(main.left - 20, main.top - 8, now, align="left"),
@@ -89,23 +94,24 @@ def descent(
             main.left + main.width, main.top - 8, f"best {num(valley.floor)}", BEST, align="right"
         ),
     ]
-    scene.formula(gradients.step_formula("(w, b)", run, path, eta))
+    gradients.show_step(scene, "(w, b)", run, path, eta)
     scene.note(verdict, valley.comparison.sentence)
+    if batch < n:
+        scene.note(f"Each step uses {plural(batch, 'random row')} of the {n:,}.")
     scene.description = (
         f"{scene.data.name}. After step {step} with η = {eta:g}, the line has w = {num(w[0])}, "
         f"b = {num(w[1])}, and {now}; the best possible is {num(valley.floor)}."
     )
     if limit and (spoilers or verdict.startswith("Diverg")):
-        corner = ground.x.high, ground.y.low
-        ground.text(corner, f"diverges above η = {num(limit)}", NEGATIVE, align="right")
+        ground.label_corner("bottom right", f"diverges above η = {num(limit)}", NEGATIVE)
         scene.description += f" Descent is stable below η = {num(limit)}."
     if standardise:
         scene.note(units_note(w))
     elif limit and limit < ETA.low:
-        scene.note("In these units every η on the slider is too large. Standardise.")
+        scene.note("In these units, every η on the slider is too large. Switch on standardise.")
 
 
-def _verdict(valley: Valley, run: Descent, step: int) -> str:
+def _verdict(valley: Valley, run: Descent, step: int, wanders: bool) -> str:
     """What the last step and the next one show."""
     path = run.up_to(step + 1)
     if len(path) == step + 1:
@@ -115,14 +121,21 @@ def _verdict(valley: Valley, run: Descent, step: int) -> str:
             return gradients.converged_words(valley.tolerance)
         return "Converged: no line is better."
     if not step:
-        return "No step yet. The faint arrow is the first."
-    if valley.comparison.sentence == gradients.RANDOM:
-        return ""
+        return "No step yet: the faint arrow shows the first step, against the gradient."
+    if wanders:
+        return _wandering(valley.loss(path[0]), valley.loss(path[-2]))
     last, ahead = np.diff(path[-3:], axis=0)
     if ahead @ ahead > last @ last * (1 + 1e-9) and valley.loss(path[-1]) > valley.loss(path[-2]):
         return "Diverging: the steps grow longer, and the loss rises."
     if last @ ahead < 0:
         return f"Bouncing: the steps go to and fro, and the next moves w by {num(abs(ahead[0]))}."
     if panels.MAX_STEPS * np.hypot(*ahead) < np.hypot(*path[-2] - valley.best):
-        return f"Crawling: {panels.MAX_STEPS} more steps of this length would not reach the best."
-    return "Not converged yet: w and b are still on their way."
+        return f"Crawling: {panels.MAX_STEPS} more steps of this length would not reach the bottom."
+    return "Not converged yet: w and b are still moving toward the bottom."
+
+
+def _wandering(first_loss: float, loss: float) -> str:
+    """One step of a random gradient shows little, so the loss is held against the first."""
+    if loss > FAR_WORSE * first_loss:
+        return "Diverging: the loss is now far higher than it was at the start. Lower η."
+    return "The loss is now higher than it was at the start." if loss > first_loss else ""

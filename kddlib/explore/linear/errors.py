@@ -1,10 +1,12 @@
-"""Training error beside held-out error, as a model is given more columns."""
+"""The error on the training set and on the test set, as a model is given more columns."""
 
 import numpy as np
 
 from kddlib.author import CHANGE, POINT, Array, Axis, Box, DataError, Panel, Scene, num, tidy
 
-TRAINING, HELD_OUT = ("dot", POINT), ("square", CHANGE)
+TRAINING, TEST = ("dot", POINT), ("square", CHANGE)
+#: An error that is this many times another is worse by more than a little luck.
+CLEARLY_WORSE = 1.25
 
 
 def count_axis(box: Box, label: str, most: int) -> Axis:
@@ -14,31 +16,42 @@ def count_axis(box: Box, label: str, most: int) -> Axis:
 
 
 def draw_errors(
-    scene: Scene, panel: Panel | None, training: Array, held_out: Array, classes: bool = False
+    scene: Scene, panel: Panel | None, training: Array, test: Array, classes: bool = False
 ) -> None:
-    """Row k of `training` and of `held_out` has the misses of a fit to k + 1 columns."""
-    words = []
-    for part, name, (marker, colour), side in [
-        (training, "training", TRAINING, -1),
-        (held_out, "held-out", HELD_OUT, 1),
+    """Row k of `training` and of `test` has the misses of a fit to k + 1 columns."""
+    terms, curves = {}, []
+    for misses, name, (marker, colour) in [
+        (training, "training set", TRAINING),
+        (test, "test set", TEST),
     ]:
-        errors = part.mean(axis=1) if classes else np.sqrt((part**2).mean(axis=1))
-        amount = (
-            f"{part[-1].sum():,.0f} of"
-            if classes
-            else f"{num(tidy(errors[-1], 1e3 * errors[0]))} on"
-        )
-        words.append(f"{amount} {part.shape[1]:,} {name} rows")
+        errors = misses.mean(axis=1) if classes else np.sqrt((misses**2).mean(axis=1))
+        amount = num(tidy(errors[-1], 1e3 * errors[0]))
+        if classes:
+            amount = f"{misses[-1].sum():,.0f} of {misses.shape[1]:,}"
+        terms[f"{name} {amount}"] = colour
+        curves.append(errors)
         if panel:
             curve = [*enumerate(errors, 1)]
             panel.line(curve, colour)
             panel.markers(curve, marker, colour, 3.5)
-            # The names stand clear above and below where the two curves start.
-            height = side * np.nanmax(side * errors[:4], initial=-panel.y.high)
-            panel.text((0.5, height), name, colour, (4, 18 * side), "left")
+            panel.label_corner("bottom left" if misses is training else "top left", name, colour)
     if np.isnan(training[-1, 0]):
         raise DataError(
             "These few rows have no fit: y or a column is constant, or a column is a combination "
             "of others. Use more rows, fewer columns or another seed."
         )
-    scene.formula(f"{'wrong:' if classes else '√(L / n) ='} {',  '.join(words)}")
+    scene.formula(f"{'mistakes' if classes else 'RMSE'}:  {',  '.join(terms)}", terms)
+    scene.note(_verdict(*curves))
+    scene.detail(
+        f"The training set has {training.shape[1]:,} rows, and the test set has {test.shape[1]:,}."
+    )
+
+
+def _verdict(training: Array, test: Array) -> str:
+    simpler = np.nanargmin(test)
+    if test[-1] > CLEARLY_WORSE * test[simpler] and training[-1] < training[simpler]:
+        return (
+            "This is overfitting: a simpler model does worse on the training set, "
+            "but better on the test set."
+        )
+    return "The model is fitted to the training set, and the test set shows how well it predicts."

@@ -30,7 +30,7 @@ def _pool(data: Dataset) -> tuple[Array, Array]:
     p = X.shape[1]
     if len(y) < 2 * (p + 3) or not np.ptp(y):
         raise DataError(
-            f"Holding rows out of a fit with {plural(p, 'attribute')} needs at least "
+            f"A training set and a test set for {plural(p, 'attribute')} need at least "
             f"{2 * (p + 3)} rows and a y that varies. The data has {plural(len(y), 'row')}."
         )
     return X, y
@@ -71,12 +71,12 @@ def held_out(scene: Scene, rows: int, attributes: int, seed: int) -> None:
     data, (X, y) = scene.data, scene.cached(_pool, scene.data)
     classes = set(y.tolist()) in ({0, 1}, {-1, 1})
     misses = scene.cached(_misses, data, rows, seed, classes)[:attributes]
-    up = Axis(0, 0.7, "share of mistakes") if classes else Axis(0, 2 * y.std(), "typical miss")
+    up = Axis(0, 0.7, "share of mistakes") if classes else Axis(0, 2 * y.std(), "RMSE")
     title = f"{'Logistic regression' if classes else 'Least squares'} for {data.y_name}"
     (box,) = scene.boxes(1)
     curves = scene.panel(box, errors.count_axis(box, "attributes used", X.shape[1]), up, title)
     errors.draw_errors(scene, curves, misses[:, :rows], misses[:, rows:], classes)
-    scene.note(f"The last attribute used is {data.x_names[attributes - 1]}.")
+    scene.note(f"The last attribute added is {data.x_names[attributes - 1]}.")
     if X.shape != data.X.shape:
-        scene.note(f"Used: a random {len(y):,} rows and the first {X.shape[1]} attributes.")
+        scene.detail(f"This uses {len(y):,} random rows and the first {X.shape[1]} attributes.")
     scene.description = f"With {plural(attributes, 'attribute')}, {scene.formulas[0]}."

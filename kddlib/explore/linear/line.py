@@ -8,21 +8,26 @@ import numpy as np
 from kddlib.author import (
     BEST,
     CHANGE,
+    DASHED,
+    POINT,
     Array,
     DataError,
     Dataset,
     Function,
+    Layer,
     Panel,
     Scene,
     Slider,
     StudentFunction,
     datasets,
+    equals,
     exact,
     explorer,
     lines,
     near_zero,
     num,
     plus,
+    round_step,
     tidy,
     tint,
     view_axes,
@@ -31,6 +36,8 @@ from kddlib.explore.kit import losses, panels
 from kddlib.explore.kit.boundaries import draw_line
 
 MOST_SQUARES = 50
+#: A line is about right if its distance from the best is at most this share of the best's RMSE.
+ABOUT_RIGHT = 0.3
 
 
 def _some_houses() -> Dataset:
@@ -75,6 +82,61 @@ def draw_fit(plot: Panel, data: Dataset, weights: Array) -> None:
     draw_line(plot, weights)
 
 
+def _draw_residuals(plot: Panel, data: Dataset, w: float, b: float, as_squares: bool) -> None:
+    x, y = data.X[:, 0], data.y
+    y_hat = w * x + b
+    if as_squares:
+        side = np.abs(y - y_hat) * plot.scale[1] / plot.scale[0]
+        plot.line(panels.rectangles(x, x + side, y_hat, y), CHANGE, 1, fill=f"{CHANGE}22")
+    else:
+        plot.line(panels.uprights(x, y_hat, y), tint(CHANGE, 0.7), 1.5)
+
+
+def _prediction(data: Dataset, w: float, b: float) -> str:
+    """What the line predicts at a round x in the middle of the data."""
+    x = data.X[:, 0]
+    step = round_step((np.ptp(x) or 1) / 8)
+    at = step * round(np.median(x) / step)
+    return f"For x = {exact(at)}, this line predicts ŷ = {num(tidy(w * at + b, b))}."
+
+
+def _judgement(data: Dataset, w: float, b: float, best: Array) -> str:
+    x = data.X[:, 0]
+    ideal = best[0] * x + best[1]
+    too_low = tidy(ideal - (w * x + b), np.abs(data.y).max())
+    if np.linalg.norm(too_low) <= ABOUT_RIGHT * np.linalg.norm(data.y - ideal):
+        return "Its predictions are about right."
+    share = np.mean(too_low > 0)
+    if not 0.25 < share < 0.75:
+        return f"Its predictions are mostly too {'low' if share > 0.5 else 'high'}."
+    small, large = ("high", "low") if w < best[0] else ("low", "high")
+    return f"Its predictions are too {small} for small x, and too {large} for large x."
+
+
+def _show_measures(scene: Scene, plot: Panel, y: Array, squares: float) -> None:
+    """The MSE, the RMSE and R², with the flat line that R² compares against."""
+    n, mse, flat = len(y), squares / len(y), (tidy(y - y.mean(), np.abs(y).max()) ** 2).sum()
+    level = [(plot.x.low, y.mean()), (plot.x.high, y.mean())]
+    plot.line(level, POINT, 2, DASHED, layer=Layer.STILL)
+    plot.label_line(level, "mean of y", POINT)
+    scene.formula(
+        f"MSE = {num(squares)} / {n} {equals(mse, lambda total: total / n, squares)} {num(mse)}"
+        f"     RMSE = √{num(mse)} {equals(mse**0.5, np.sqrt, mse)} {num(mse**0.5)}"
+    )
+    if not flat:
+        scene.note("All the points have the same y, so R² has no value.")
+        return
+    r_squared = tidy(1 - squares / flat, 1)
+    relation = equals(r_squared, lambda line, flat: 1 - line / flat, squares, flat)
+    scene.formula(
+        f"R² = 1 − {num(squares)} / {num(flat)} {relation} {num(r_squared)}",
+        {f"/ {num(flat)}": POINT},
+    )
+    scene.note(
+        f"R² compares this line with the flat line at the mean of y, whose loss is {num(flat)}."
+    )
+
+
 @explorer(
     points=lines(WORKED | {"houses": _some_houses}, near_zero),
     loss=Function(shape=()),
@@ -82,36 +144,45 @@ def draw_fit(plot: Panel, data: Dataset, weights: Array) -> None:
     b=_b_slider,
 )
 def line(
-    scene: Scene, loss: StudentFunction | None, w: float, b: float, residuals: bool = True
+    scene: Scene,
+    loss: StudentFunction | None,
+    w: float,
+    b: float,
+    residuals: bool = True,
+    measures: bool = False,
 ) -> None:
-    """A line with its residuals, and `loss(y, y_hat)` beside the best possible."""
+    """A line with its residuals, and `loss(y, y_hat)` beside the best possible.
+
+    `measures=True` adds the MSE, the RMSE and R².
+    """
     plot, weights = scene.plane(), np.array([w, b])
-    x, y = scene.data.X[:, 0], scene.data.y
     draw_line(plot, weights)
     bias = plus(b) if abs(b) < 1000 else f"{'−' if b < 0 else '+'} {exact(abs(b))}"
     model = f"ŷ = {num(w)} · x {bias}"
     scene.need_points()
-    y_hat = w * x + b
-    misses = tidy(y - y_hat, np.abs(y).max())
+    rows = losses.rows_to_fit(scene, scene.data)
+    x, y = rows.X[:, 0], rows.y
+    misses = tidy(y - (w * x + b), np.abs(y).max())
     if not residuals:
         scene.formula(model)
-        scene.note(f"{(misses > 0).sum()} of the {len(y)} points lie above the line.")
+        scene.note(_prediction(rows, w, b), _judgement(rows, w, b, scene.cached(rough_fit, rows)))
+        if measures:
+            _show_measures(scene, plot, y, misses @ misses)
         return
 
-    losses.note_rows(scene, loss)
-    yours, squares = losses.measure(loss, y, y_hat, weights), misses @ misses
+    yours, squares = losses.measure(loss, y, w * x + b, weights), misses @ misses
     # Squares are drawn whenever the loss is their total or their mean area.
-    if len(y) <= MOST_SQUARES and np.isclose(yours, [squares, squares / len(y)], atol=0).any():
-        side = np.abs(misses) * plot.scale[1] / plot.scale[0]
-        plot.line(panels.rectangles(x, x + side, y_hat, y), CHANGE, 1, fill=f"{CHANGE}22")
+    squared = np.isclose(yours, [squares, squares / len(y)], atol=0).any()
+    _draw_residuals(plot, scene.data, w, b, as_squares=squared and len(y) <= MOST_SQUARES)
+    total = f"L = {num(yours)}"
+    plot.label_corner("top left", total, CHANGE, 20)
+    scene.formula(f"{model}     {total}", {total: CHANGE})
+    if measures:
+        _show_measures(scene, plot, y, squares)
     else:
-        plot.line(panels.uprights(x, y_hat, y), tint(CHANGE, 0.7), 1.5)
-    corner = plot.x.low, plot.y.high
-    plot.text(corner, f"L = {num(yours)}", CHANGE, (6, -12), "left", 20)
-    listed = ", ".join(map(num, misses[:4]))
-    scene.formula(f"{model}     L = {num(yours)}")
-    scene.note(f"The residuals y − ŷ {'begin' if len(y) > 4 else 'are'} {listed}.")
-    best = scene.cached(losses.best_weights, loss, scene.data)
+        listed = ", ".join(map(num, misses[:4]))
+        scene.note(f"The {'first four ' if len(y) > 4 else ''}residuals y − ŷ are {listed}.")
+    best = scene.cached(losses.best_weights, loss, rows)
     least = num(losses.measure(loss, y, best[0] * x + best[1], best))
-    plot.text(corner, f"best: {least}", BEST, (6, -36), "left")
+    plot.label_corner("top left", f"best: {least}", BEST)
     scene.description = f"{model} has loss {num(yours)}. The best line has loss {least}."

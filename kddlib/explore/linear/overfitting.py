@@ -32,7 +32,8 @@ def _wave(size: int = 24, noise: float = 0.3, seed: int = 0) -> Dataset:
     draws = np.random.RandomState(seed).random_sample((size, 4))
     x = (np.arange(size) + draws[:, 0]) * 2 / size - 1
     y = np.sin(3 * x) + noise * (2 * draws[:, 1:].sum(axis=1) - 3)
-    return Dataset(x, y, name="Noisy wave", invented=True, view=((-1.1, 1.1), (-3, 3)))
+    names = ["time (hours from noon)"], "water level (m)"
+    return Dataset(x, y, *names, "Water level", invented=True, view=((-1.1, 1.1), (-3, 3)))
 
 
 def _experiment(data: Dataset, features: StudentFunction | None, x: Axis) -> Array:
@@ -62,13 +63,13 @@ def overfitting(scene: Scene, features: StudentFunction | None, degree: int) -> 
     """Least squares on `features(x, degree)` for every other row, tried on the rest."""
     main, side = panels.main_and_side(scene, 1.6)
     data, (x, y) = scene.data, view_axes(scene.data)
-    plot = scene.panel(main, x, y, "Dots: training. Squares: held out.")
-    up = Axis(0, y.span / 5, "typical miss")
+    plot = scene.panel(main, x, y, "Training set (●), test set (□)")
+    up = Axis(0, y.span / 5, "RMSE")
     curves = side and scene.panel(side, errors.count_axis(side, "degree", HIGHEST), up, "Error")
     if len(data) < 4:
-        raise DataError("Holding out every other row needs at least 4 rows.")
+        raise DataError("A training set and a test set need at least 4 rows in all.")
     points = np.column_stack([data.X, data.y])
-    plot.markers(points[1::2], *errors.HELD_OUT, 3, 1.2, Layer.STILL)
+    plot.markers(points[1::2], *errors.TEST, 3, 1.2, Layer.STILL)
     plot.dots(points[::2])
 
     predictions = scene.cached(_experiment, data, features, x)

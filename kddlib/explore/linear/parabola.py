@@ -1,4 +1,4 @@
-"""Gradient descent with one weight: the loss is a parabola, and the gradient its slope."""
+"""Gradient descent with one weight: the loss is a parabola, and the derivative its slope."""
 
 from functools import partial
 
@@ -69,7 +69,7 @@ def _curve(data: Dataset, b: float, w: Array) -> Array:
     start=_start_slider,
 )
 def parabola(scene: Scene, slope: AnyFunction, eta: float, step: int, start: float) -> None:
-    """Steps against `slope(w, b, x, y)`, the slope of the summed loss along w, with b held."""
+    """Steps against `slope(w, b, x, y)`, the derivative of the summed loss along w, with b held."""
     main, side = panels.main_and_side(scene, 2.4)
     plot = scene.plane(side, "The line") if side else None
     data, b = scene.data, scene.cached(rough_fit, scene.anchor)[1]
@@ -82,6 +82,7 @@ def parabola(scene: Scene, slope: AnyFunction, eta: float, step: int, start: flo
         raise DataError("No x differs from 0, so w changes nothing.")
     best = x @ (data.y - b) / (x @ x)
     near = gradients.tolerance(with_dummy(data.X), data.y.std() or 1)[0]
+    bowl.area([*above(every), (reach.high, -top), (reach.low, -top)], f"{POINT}1c")
     bowl.line(above(every), POINT, layer=Layer.STILL)
     bowl.markers(above(best), "ring", BEST, 8, 2.5, Layer.STILL)
 
@@ -105,19 +106,22 @@ def parabola(scene: Scene, slope: AnyFunction, eta: float, step: int, start: flo
         bowl.arrow(here, (after, here[1]), MODEL, 1.5)
         bowl.line(bowl.inside([(after, here[1]), there]), MODEL, 1.5, DOTTED)
     bowl.markers(here, "dot", MODEL, 6)
-    state = f"L = {num(here[1])}, slope = {num(steepness)}"
-    bowl.text((bowl.centre[0], bowl.y.high), state)
+    state = f"L = {num(here[1])}, derivative = {num(steepness)}"
+    bowl.label_corner("top right" if w < best else "top left", state.replace(", d", "\nd"))
 
     relation = equals(after, lambda w, slope: w - eta * slope, w, steepness)
-    scene.formula(f"next:  w ← {num(w)} − {eta:g} · {factor(steepness)} {relation} {num(after)}")
+    scene.formula(
+        f"next step:  w ← {num(w)} − {eta:g} · {factor(steepness)} {relation} {num(after)}",
+        {f"· {factor(steepness)}": CHANGE},
+    )
     if run.converged and step >= scene.last_step:
-        scene.note(f"Converged: w is within {exact(near)} of the best.")
+        scene.note(f"Converged: w is within {exact(near)} of its best value.")
     elif here[1] > visited[0, 1] * (1 + 1e-9):
-        scene.note("Diverging: the loss is above where it began.")
+        scene.note("Diverging: the loss is now higher than it was at the start.")
     elif step and (w - best) * (path[-2] - best) < 0:
-        scene.note("That step overshot the bottom, and landed on the other side.")
+        scene.note("The last step jumped over the bottom, and landed on the other side.")
     else:
-        scene.note("The short line is the tangent, and the arrow is the next step.")
+        scene.note("The derivative is the slope of the short line, and the arrow is the next step.")
     fault = gradients.compare(yours, lambda w: yours(w, _slope), every[-1:], len(x), "L along w")
     scene.note(fault.sentence)
     scene.description = (

@@ -6,7 +6,6 @@ import numpy as np
 
 from kddlib.author import (
     BEST,
-    GUIDE,
     Array,
     Axis,
     Box,
@@ -18,16 +17,17 @@ from kddlib.author import (
     StudentFunction,
     vector,
 )
-from kddlib.explore.kit import gradients, losses
-from kddlib.explore.kit.contours import level_lines
+from kddlib.explore.kit import gradients, losses, shading
+from kddlib.explore.kit.contours import outline_above
 from kddlib.explore.kit.units import prepared
 from kddlib.models import linear
 from kddlib.models.descent import Descent, largest_stable_eta
 
 Given = StudentFunction | None
 #: Contours lie at these shares of the way from the best weights to the start.
-RADII: Array = 2.0 ** np.arange(-5.0, 2)
+RADII: Array = np.array([2, 1.4, 1, 0.7, 0.45, 0.25, 0.125, 0.06, 0.03])
 _TURN = np.linspace(0, 2 * np.pi, 65)
+CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 class Valley:
@@ -38,7 +38,7 @@ class Valley:
         self.best = losses.best_weights(loss, Dataset(self.X[:, 0], self.y, data.x_names))
         self._height = losses.landscape(loss, self.X, self.y)
         self.floor = self.loss(self.best)
-        self._shape = losses.valley_shape(self.X[:, 0])
+        self.shape = losses.valley_shape(self.X[:, 0])
         self._spread = data.y.std() or abs(data.y[0]) or 1
         self.tolerance = gradients.tolerance(self.X, self._spread)
 
@@ -56,22 +56,18 @@ class Valley:
         nudges = 1e-6 * (np.abs(w) + 200 * self.tolerance)
         return gradients.derivative(lambda at: losses.measure(self._loss, y, X @ at, at), w, nudges)
 
-    @cached_property
-    def contours(self) -> Array:
+    def contours(self) -> list[Array]:
+        stretch = (np.linalg.norm(self.best @ self.shape) or 1) * np.linalg.inv(self.shape)
         if not self._loss:
-            return self._ellipses(RADII)
-        # The squared error's ellipses make a grid that is finest where the contours are.
-        grid = self._ellipses(np.append(0, np.geomspace(0.03, 6, 12)))
+            return [self.best + radius * CIRCLE @ stretch for radius in RADII]
+        # This grid lies along the squared error's valley, and is finest near the bottom.
+        ticks = 0.06 * np.sinh(np.linspace(-5.3, 5.3, 29))
+        grid = self.best + np.stack(np.meshgrid(ticks, ticks), axis=-1) @ stretch
         heights, levels = (
             np.abs(np.apply_along_axis(self._height, -1, weights) - self.floor) ** 0.5
-            for weights in (grid, np.outer(1 - RADII[2:], self.best))
+            for weights in (grid, np.outer(1 - RADII[:-2], self.best))
         )
-        return np.concatenate([level_lines(grid, heights, level) for level in levels])
-
-    def _ellipses(self, radii: Array) -> Array:
-        circles = np.multiply.outer(radii, np.column_stack([np.cos(_TURN), np.sin(_TURN)]))
-        radius = np.linalg.norm(self.best @ self._shape) or 1
-        return np.asarray(self.best + radius * circles @ np.linalg.inv(self._shape))
+        return [outline_above(grid, -heights, -level) for level in levels]
 
     def is_near_best(self, w: Array) -> bool:
         # This is asked at every step, and two numbers are quicker than an array.
@@ -79,7 +75,7 @@ class Valley:
         if abs(w[1] - best[1]) > near[1] or abs(w[0] - best[0]) > near[0]:
             return False
         # Far from x = 0, weights that are near the best can still miss every point.
-        return bool(np.linalg.norm((w - best) @ self._shape) <= 0.05 * self._spread)
+        return bool(np.linalg.norm((w - best) @ self.shape) <= 0.05 * self._spread)
 
     def _is_best(self, w: Array) -> bool:
         # A student's loss can have many best lines.
@@ -123,8 +119,8 @@ class Valley:
         return largest_stable_eta(self.X) / ratio if ratio > 0 and not self._loss else None
 
     def draw(self, scene: Scene, box: Box, w: Axis, b: Axis) -> Panel:
-        """A map of the loss, with a ring at its lowest point."""
+        """A shaded map of the loss, with a ring at its lowest point."""
         ground = scene.panel(box, w, b, equal=True)
-        ground.line(self.contours, GUIDE, 1.5, layer=Layer.STILL)
+        shading.shade(scene, ground, self.contours)
         ground.markers(self.best, "ring", BEST, 8, 2.5, Layer.STILL)
         return ground

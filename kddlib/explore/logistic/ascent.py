@@ -62,8 +62,8 @@ def ascent(
     w = run.model(step)
     _draw_model(plot, w, run.model(step + 1))
     panel, size = plot.panel, run.size(step)
-    panel.text(panel.high, f"‖w‖ = {num(size)}")
-    panel.text(panel.high, f"next {plus(run.size(step + 1) - size)}", CHANGE, (0, -26))
+    panel.label_corner("top right", f"‖w‖ = {num(size)}")
+    panel.label_corner("top right", f"next {plus(run.size(step + 1) - size)}", CHANGE)
     climb.describe(scene, run, path, spoilers)
     if unseen := mistakes.count_test_set(scene, panel, held_out, w, features):
         scene.note(f"Wrong: {mistakes.count_wrong(mistakes.wrong(rows.X, rows.y, w))}{unseen}.")

@@ -7,10 +7,10 @@ import numpy as np
 from kddlib.author import (
     BEST,
     DASHED,
-    GUIDE,
     AnyFunction,
     Array,
     Axis,
+    Box,
     DataError,
     Function,
     Layer,
@@ -24,30 +24,44 @@ from kddlib.author import (
     one_attribute_classes,
     probability,
 )
-from kddlib.explore.kit import climb, curve, gradients
-from kddlib.explore.kit.contours import grid_over, level_lines
+from kddlib.explore.kit import climb, curve, gradients, panels, shading
+from kddlib.explore.kit.contours import grid_over, outline_above
 from kddlib.models import logistic
 
 SETS = {"exam results": datasets.study_hours, "Challenger": datasets.challenger}
 #: Contours lie this far below the top, as shares of the drop from there to the start.
-DROPS = np.array([0.03, 0.12, 0.3, 0.6, 1, 1.6, 2.5])
+DROPS = np.array([3.6, 2.5, 1.6, 1, 0.6, 0.3, 0.12, 0.03])
 #: Rows in the grid of heights, at rest and while a point is dragged.
 FINE, COARSE = 32, 10
+#: In a picture whose height is more than this share of its width, the panels are stacked.
+TALL = 0.7
 
 
-def _contours(land: climb.Hill, w: Axis, b: Axis, count: int) -> Array:
+def _contours(land: climb.Hill, w: Axis, b: Axis, count: int) -> list[Array]:
     grid = grid_over(w, b, count)
     if not land.standardise:
         # The hill is now a thin ridge, which only a grid that is sheared along it can follow.
         mean, spread = land.X[:, 0].mean(), land.X[:, 0].std()
-        wide = Axis(-8, 8)
-        grid = grid_over(wide, wide, 2 * count) @ [[1 / spread, -mean / spread], [0, 1]]
+        ticks = np.sinh(np.linspace(-4, 4, 2 * count))
+        grid = np.stack(np.meshgrid(ticks, ticks), axis=-1) @ [[1 / spread, -mean / spread], [0, 1]]
     heights = np.array([*map(land.heights, grid)])
     top = max(heights.max(), land.top or land.foot)
     # The root of the drop grows evenly, so that a coarse grid follows it well.
     drops, levels = np.sqrt(top - heights), np.sqrt(DROPS * (top - land.foot or 0.05))
-    levels = levels[1::2] if count == COARSE else levels
-    return np.concatenate([level_lines(grid, drops, level) for level in levels])
+    return [outline_above(grid, -drops, -level) for level in levels]
+
+
+def _boxes(scene: Scene, curve_first: bool) -> tuple[Box, Box]:
+    """Room for the curve and for the hill."""
+    if scene.room > TALL * scene.width and not scene.narrow:
+        return panels.upper_and_lower(scene, 0.55 if curve_first else 0.35)
+    if scene.narrow and not curve_first:
+        # Stacked, the two panels would leave a phone no room for the question.
+        (whole,) = scene.boxes(1)
+        half = whole.width / 2
+        return whole._replace(width=half - 50), whole._replace(left=whole.left + half, width=half)
+    left, right = scene.boxes(2 if curve_first else 0.7, 1, height=360)
+    return left, right
 
 
 @explorer(
@@ -72,12 +86,7 @@ def hill(
 
     `mark=(x, name)` points out one x, with the curve's probability there.
     """
-    left, right = scene.boxes(2 if mark else 0.7, 1, height=360)
-    if scene.narrow and not mark:
-        # Stacked, the two panels would leave a phone no room for the question.
-        whole = scene.boxes(1)[0]
-        left = whole._replace(width=whole.width / 2 - 50)
-        right = whole._replace(left=whole.left + whole.width / 2, width=whole.width / 2)
+    left, right = _boxes(scene, curve_first=bool(mark))
     plot, target = curve.curve_panel(scene, left), np.array([4.0, 0])
     with suppress(DataError):
         steady = scene.cached(climb.Hill, scene.anchor, standardise, gradient, log_likelihood)
@@ -88,11 +97,10 @@ def hill(
     land = scene.cached(climb.Hill, scene.all_rows, standardise, gradient, log_likelihood)
     dragged = scene.hurried and scene.selected is not None
     scene.draft |= dragged
-    contours = scene.cached(_contours, land, ground.x, ground.y, COARSE if dragged else FINE)
-    ground.line(contours, GUIDE, 1.5, layer=Layer.STILL)
+    shading.shade(scene, ground, _contours, land, ground.x, ground.y, COARSE if dragged else FINE)
     if land.best is not None:
         ground.markers(land.best, "ring", BEST, 8, 2.5, Layer.STILL)
-        ground.text(land.best, "top", BEST, (0, 20), layer=Layer.STILL)
+        ground.label(land.best, "top", BEST, toward=(0, 1))
     run = scene.cached(climb.Climb, land, eta, 0)
     path = gradients.path_to(scene, run, step)
     w, b = run.model(step + 1)
@@ -104,8 +112,9 @@ def hill(
         p = logistic.sigmoid(w * x + b)
         plot.line([(x, 0), (x, 1)], BEST, 2, DASHED)
         plot.markers((x, p), "dot", BEST, 6)
-        plot.text((x, 0.3), name, BEST, (6, 0), "left")
-        plot.text((x, 0.3), f"p = {probability(p)}", BEST, (6, -20), "left")
+        plot.label_line([(x, 0), (x, 1)], f"{name}\np = {probability(p)}", BEST, along=0.3)
     gradients.draw_next(ground, run, step)
     gradients.draw_path(ground, path)
+    if not step:
+        scene.note("The faint arrow shows the first step, along the gradient.")
     climb.describe(scene, run, path, spoilers)

@@ -17,10 +17,11 @@ from kddlib.author import (
     tint,
 )
 from kddlib.explore.kit import climb, curve, panels
-from kddlib.live.marks import Align
 from kddlib.models.logistic import log_likelihood, sigmoid
 
 LISTED = 4
+#: With at most this many tuples, each bar carries its number. Otherwise the shortest bar does.
+FEW = 6
 
 
 def _of_outcome(p: Array, y: Array) -> Array:
@@ -30,8 +31,11 @@ def _of_outcome(p: Array, y: Array) -> Array:
 @explorer(
     points=one_attribute_classes(), chance=Function(_of_outcome), w=curve.w_slider, b=curve.b_slider
 )
-def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float) -> None:
-    """Bars of `chance(p, y)`, the probability that the model gives each tuple's true class."""
+def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float, log: bool = True) -> None:
+    """Bars of `chance(p, y)`, the probability that the model gives each tuple's true class.
+
+    `log=False` leaves out the log-likelihood.
+    """
     plot, rows, n = curve.curve_panel(scene), scene.all_rows, len(scene.data)
     curve.draw_curve(plot, w, b)
     scene.need_points()
@@ -45,9 +49,11 @@ def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float) -> None:
         outlines = panels.rectangles(x[own] - half, x[own] + half, 1 - label, tips[own])
         plot.area(outlines, tint(colour, 0.55))
     k = bars[:n].argmin()
-    # Past the bar's end, and on the side from which the curve turns away.
-    align: Align = "right" if (w > 0) == y[k] else "left"
-    plot.text((x[k], tips[k]), num(bars[k]), offset=(0, 12 if y[k] else -12), align=align)
+    for row in range(n) if n <= FEW else [k]:
+        # Past the bar's end, and on the side from which the curve turns away.
+        toward = (-1 if (w > 0) == y[row] else 1), (1 if y[row] else -1)
+        colour = POSITIVE if y[row] else NEGATIVE
+        plot.label((x[row], tips[row]), num(bars[row]), colour, toward=toward)
 
     if (impossible := bars[(bars < 0) | (bars > 1)]).size:
         raise Unusable(f"{num(impossible[0])} is no probability: it is outside 0 to 1.")
@@ -56,10 +62,17 @@ def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float) -> None:
     if np.abs(bars - _of_outcome(p, y)).max() > 1e-9:
         total = np.log(bars).sum()
         scene.note("These are not the true classes' probabilities: p for a +, and 1 − p for a −.")
-    relation = "× … =" if len(bars) > LISTED else equals(product, np.prod, bars)
-    scene.formula(f"L = {' × '.join(map(num, bars[:LISTED]))} {relation} {num(product)}")
-    scene.note(f"{'Its' if product else 'It has rounded to 0, but its'} log is ℓ = {num(total)}.")
+    listed = bars if len(bars) <= FEW else bars[:LISTED]
+    relation = equals(product, np.prod, bars) if len(bars) <= FEW else "× … ="
+    scene.formula(f"L = {' × '.join(map(num, listed))} {relation} {num(product)}")
     scene.description = f"With w = {num(w)}, b = {num(b)}, the shortest bar is {num(bars[k])}."
+    if not log:
+        scene.note("Each bar is the probability of a tuple's true class, and L is their product.")
+        return
+    start = (
+        "The likelihood L is the product of the bars, and" if product else "L has rounded to 0, but"
+    )
+    scene.note(f"{start} its log is ℓ = {num(total)}.")
     fit = scene.cached(climb.best_fit, rows)
     best = log_likelihood(fit.w * x + fit.b, y)
-    scene.note(climb.NO_TOP.get(fit.status, f"The best curve has {num(best)}."))
+    scene.note(climb.NO_TOP.get(fit.status, f"The best curve has ℓ = {num(best)}."))

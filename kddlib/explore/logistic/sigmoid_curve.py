@@ -40,31 +40,50 @@ def _x_slider(data: Dataset, _given: bool) -> Slider:
     b=curve.b_slider,
     x=_x_slider,
 )
-def sigmoid_curve(scene: Scene, sigmoid: AnyFunction, w: float, b: float, x: float) -> None:
-    """p = `sigmoid(wx + b)` over one attribute, read off at the slider x."""
+def sigmoid_curve(
+    scene: Scene, sigmoid: AnyFunction, w: float, b: float, x: float, plain: bool = False
+) -> None:
+    """p = `sigmoid(wx + b)` over one attribute, read off at the slider x.
+
+    `plain=True` gives only the probability, with no score or odds.
+    """
     plot, z = curve.curve_panel(scene), tidy(w * x + b, b)
     curve.draw_curve(plot, w, b, sigmoid)
     p = sigmoid(np.array([z]))[0]
     plot.line([(x, plot.y.low), (x, p), (plot.x.low, p)], CHANGE, 2.5, DOTTED)
     plot.markers((x, p), "dot", CHANGE, 7)
-    odds = num(np.exp(z)) if abs(z) < 700 else f"e^{factor(z)}"
     fault = _fault(sigmoid, np.append(z, w * np.linspace(plot.x.low, plot.x.high, 9) + b))
-    # In the corner that the curve leaves free. Where it is flat, these still answer to w and b.
-    corner = plot.x.high, 0.25 if w >= 0 else 0.72
-    for line, reading in enumerate([f"score {num(z)}", f"odds {odds}", f"p = {probability(p)}"]):
-        plot.text(corner, reading, CHANGE, (0, 20 - 20 * line), "left")
+    reading = f"p = {probability(p)}"
+    if plain:
+        plot.label((x, p), reading, CHANGE, toward=(1, -1) if w >= 0 else (1, 1))
+        scene.formula(f"x = {num(x)}     {reading}", {reading: CHANGE})
+        scene.note(
+            fault or f"The height of the curve is the probability of {_positive(scene.data)}."
+        )
+        return
 
+    odds = num(np.exp(z)) if abs(z) < 700 else f"e^{factor(z)}"
+    # In the corner that the curve leaves free. Where it is flat, these still answer to w and b.
+    readings = f"score (log-odds) {num(z)}\nodds {odds}\n{reading}"
+    plot.label((plot.x.high, 0.25 if w >= 0 else 0.75), readings, CHANGE, toward=(-1, 0))
     relation = equals(z, lambda x: float(f"{w:.6g}") * x + b, x)
     scene.formula(
         f"z = {exact(w)} · {factor(x)} {'−' if b < 0 else '+'} {exact(abs(b))} {relation} {num(z)}"
-        f"     {'yours gives' if fault else 'p = σ(z) ='} {probability(p)}"
+        f"     {'yours gives' if fault else 'p = σ(z) ='} {probability(p)}",
+        {f"p = σ(z) = {probability(p)}": CHANGE},
     )
     flat = "With w = 0 the curve is flat: x makes no difference."
-    scene.note(fault, f"The score is 0 at x = {num(-b / w)}." if w else flat)
+    scene.note(
+        fault, f"At x = {num(-b / w)}, the score z is 0, so the probability is 0.5." if w else flat
+    )
     scene.description = (
         f"A sigmoid with w = {num(w)}, b = {num(b)}. At x = {num(x)} the score is {num(z)}, the "
         f"odds are {odds} and {'yours gives' if fault else 'the probability is'} {probability(p)}."
     )
+
+
+def _positive(data: Dataset) -> str:
+    return f"the class “{data.classes[1]}”" if data.classes else "the class +"
 
 
 def _fault(sigmoid: AnyFunction, z: Array) -> str:

@@ -1,0 +1,46 @@
+"""Three dimensions on a flat picture: a cube from −1 to 1, seen from any side."""
+
+import numpy as np
+
+from kddlib.author import GHOST, Array, Panel
+
+#: The outline of the cube's floor.
+FLOOR = np.array([(-1, -1, -1), (1, -1, -1), (1, 1, -1), (-1, 1, -1), (-1, -1, -1)])
+#: An axis that is seen nearly end on, and so has fewer pixels than this, is left out.
+SHORTEST_AXIS = 30
+
+
+def camera(turn: float, tilt: float) -> Array:
+    """`place @ camera(turn, tilt)` is where a place is seen. At a tilt of 90° we look down."""
+    angles = np.radians([turn, tilt])
+    (cos, upright), (sin, depth) = np.cos(angles), np.sin(angles)
+    return np.array([[cos, sin * depth], [-sin, cos * depth], [0, 0.85 * upright]])
+
+
+def reach(tilt: float, tall: float = 1) -> float:
+    """No turn shows the cube higher or lower than this, so a picture can hold still as it turns."""
+    _, (_, depth), (_, upright) = camera(0, tilt)
+    return float(1.42 * depth + tall * upright)
+
+
+def edges(turn: float) -> Array:
+    """The cube's edges that serve as axes: the two nearer ones of the floor, and the leftmost."""
+    sin, cos = np.copysign(1, [np.sin(np.radians(turn)), np.cos(np.radians(turn))])
+    return np.array(
+        [
+            [(-1, -cos, -1), (1, -cos, -1)],
+            [(-sin, -1, -1), (-sin, 1, -1)],
+            [(-cos, sin, -1), (-cos, sin, 1)],
+        ]
+    )
+
+
+def draw_axes(panel: Panel, seen: Array, middle: Array, names: list[str]) -> None:
+    """An arrow along each edge as it is `seen`, named on the side away from the floor's middle."""
+    for edge, name, along in zip(seen, names, (0.5, 0.5, 1), strict=True):
+        run = (edge[1] - edge[0]) * panel.scale
+        if np.hypot(*run) > SHORTEST_AXIS:
+            side = run[::-1] * (1, -1)
+            outward = side if side @ ((edge.mean(axis=0) - middle) * panel.scale) > 0 else -side
+            panel.arrow(edge[0], edge[1], GHOST, 2)
+            panel.label_line(edge, name, size=14, along=along, toward=outward)
