@@ -54,7 +54,7 @@ class Panel:
         #: Pixels per data unit.
         self.scale = np.array([box.width / x.span, box.height / y.span])
         #: Markers grow in a large panel, and labels shrink on a phone.
-        self.marker_zoom = 1.25 if min(box.width, box.height) >= 400 else 1
+        self.marker_zoom = 1.25 if min(box.width, box.height) >= 380 else 1
         self._text_zoom = 0.85 if narrow else 1
         self._stretch, self._corner = self.scale * (1, -1), (box.left, box.top + box.height)
         #: The labels that wait for a place, and undrawn shapes that they must not cover.

@@ -9,8 +9,8 @@ from tests.explore.hands import NAMES, STRICT, drag, edit, ends, request, words
 
 pytestmark = STRICT
 OPTIONAL = {"training": {"keep_best": False}, "ascent": {"penalty": 0}, "rotation": {"first": 1}}
-EDITABLE = [name for name in NAMES if name not in ("held_out", "overfitting", "plane")]
-LINES = {"line", "two_slopes", "best_line", "parabola", "descent", "overfitting"}
+EDITABLE = [name for name in NAMES if name not in ("bowl", "held_out", "overfitting", "plane")]
+LINES = {"line", "two_slopes", "bowl", "best_line", "parabola", "descent", "overfitting"}
 ONE_ATTRIBUTE = LINES | {"sign_of_line", "sigmoid_curve", "likelihood", "hill"}
 REGRESSION = LINES | {"held_out", "plane"}
 STILL = str(Layer.STILL.value)

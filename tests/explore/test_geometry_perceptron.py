@@ -261,7 +261,7 @@ def test_the_plain_score_has_only_the_points_the_line_and_its_sides():
         "The line puts 5 of the 12 customers on the wrong side. They are circled."
     ]
     assert len(plot.markers("ring")) == 5
-    assert "all 12 customers on the right side" in explorer.set(w2=1, b=-7).frame().summary()
+    assert "all 12 customers on the correct side" in explorer.set(w2=1, b=-7).frame().summary()
 
 
 @pytest.mark.parametrize("figure", [explore.neuron, explore.score])

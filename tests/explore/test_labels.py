@@ -11,7 +11,7 @@ from tests.explore.hands import NAMES
 from tests.explore.lettering import ON_A_MARK, faults
 
 #: A width and the height that its host offers: phones, beside a text, on a slide, and in Jupyter.
-SIZES = [(320, 0), (360, 0), (520, 0), (620, 0), (620, 520), (900, 0)]
+SIZES = [(320, 0), (360, 0), (520, 0), (620, 0), (620, 470), (620, 520), (900, 0)]
 #: States of each explorer. Set the variable for a longer search.
 STATES = int(os.environ.get("KDD_LABEL_STATES", 12))
 

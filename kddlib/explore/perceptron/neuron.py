@@ -77,7 +77,7 @@ def neuron(scene: Scene, layers: int, w1: float, w2: float, b: float, row: int) 
         mistakes.ring(plot.panel, scene.data.X, wrong)
         plot.panel.markers(data.X[row], "square", MODEL, 13, 1.5)
     write_score(scene, w, inputs[row], z[row], float(z[row] > 0))
-    outcome = "wrong" if wrong[row] else "right"
+    outcome = "wrong" if wrong[row] else "correct"
     scene.note(f"This tuple has y = {data.y[row]:g}, so the output is {outcome}.")
     scene.note(mistakes.accuracy_sentence(wrong, circled=bool(plot)))
 
