@@ -165,7 +165,9 @@ def _as_text(cell: dict[str, Any]) -> dict[str, Any]:
 
 
 def _picture_width(slide: list[dict[str, Any]]) -> int:
-    """Before the deck enlarges it. Under a heading alone, a picture has the slide's whole width."""
+    """Before the deck enlarges it. It fills the slide under a heading alone, or if tagged wide."""
+    if any("wide" in cell["tags"] for cell in slide):
+        return 850
     shown = [cell for cell in slide if cell["role"] not in UNSHOWN]
     beside = [cell for cell in shown if (cell["type"], cell["role"]) != ("code", "fragment")]
     beside = [cell for cell in beside if not HEADING.fullmatch(cell["source"])]

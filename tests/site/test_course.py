@@ -1,4 +1,4 @@
-"""A lecturer's own course: its front page, its failures and its remarks, from one loaded builder."""
+"""A lecturer's own course: its front page, failures and remarks, from one loaded builder."""
 
 import hashlib
 from contextlib import closing

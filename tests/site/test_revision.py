@@ -24,7 +24,9 @@ def site(tmp_path_factory):
     (home / "words.txt").write_text("old words")
     notes = write(home / "notes.ipynb", code("read", "print(open('words.txt').read())"))
     files = [*write_course(home), notes, home / "words.txt"]
-    with served(*files, lessons_folder() / "revision/revision.ipynb", "--out", home / "site") as url:
+    with served(
+        *files, lessons_folder() / "revision/revision.ipynb", "--out", home / "site"
+    ) as url:
         yield SimpleNamespace(home=home, url=url)
 
 
