@@ -22,9 +22,9 @@ def lessons_folder() -> Path:
 
 
 def bundled() -> list[Path]:
-    """The lessons, the lecture and the homework for practice."""
-    patterns = ["*.ipynb", "lecture/*.ipynb", "homework/*.ipynb"]
-    return [path for pattern in patterns for path in sorted(lessons_folder().glob(pattern))]
+    """The lessons, the lab, the revision, the lecture and the homework for practice."""
+    folders = [lessons_folder() / name for name in ("", "lab", "revision", "lecture", "homework")]
+    return [path for folder in folders for path in sorted(folder.glob("*.ipynb"))]
 
 
 def copy_lessons(folder: Path) -> Path:

@@ -12,7 +12,7 @@ def test_copies_lessons_and_templates_but_no_masters(tmp_path):
     main([str(tmp_path / "a b"), "--copy-only"])
     copied = list(tmp_path.rglob("*.ipynb"))
     folders = sorted(path.parent.name for path in copied)
-    assert folders == ["a b"] * 3 + ["homework"] * 4 + ["lecture"]
+    assert folders == ["a b"] * 3 + ["homework"] * 4 + ["lab", "lecture", "revision"]
     assert not any("BEGIN SOLUTION" in path.read_text("utf-8") for path in copied)
 
 

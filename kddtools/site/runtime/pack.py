@@ -14,6 +14,8 @@ from kddtools.site.runtime.on_demand import INDEX, PACKAGES
 NEVER_RUN = re.compile(
     r"/tests/|_tests\.|^numpy/(f2py|_pyinstaller)/|\.dist-info/|\.(pyi|pxd|pyx|h|c|a)$"
 )
+#: Only the lab reads it, and the lab runs in Jupyter.
+LAB_TABLE = "kddlib/data/sets/ames_lab.csv"
 #: These come whole, with their data files, when a visitor opens a file.
 READERS = ("chardet", "python_calamine")
 
@@ -27,7 +29,7 @@ def pack(stdlib: str, imported: list[str], out: str) -> None:
     for path in filter(Path.is_file, PACKAGES.rglob("*")):
         files.append(("packages", path.relative_to(PACKAGES).as_posix(), path.read_bytes()))
     for origin, name, content in files:
-        if name.endswith("/") or NEVER_RUN.search(name):
+        if name.endswith("/") or NEVER_RUN.search(name) or name == LAB_TABLE:
             continue
         module = name.partition(".")[0].removesuffix("/__init__").replace("/", ".")
         package = "stdlib" if origin == "stdlib" else module.partition(".")[0]
