@@ -1,6 +1,7 @@
 """What happens when a cell has run, or runs again."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -15,7 +16,16 @@ def follow_cells() -> None:
     if shell := get_ipython():
         on_open.append(close_on_rerun)
         follow(None, shell.user_ns)
-        shell.events.register("post_run_cell", lambda _: follow(_cell(_request()), shell.user_ns))
+        shell.events.register("post_run_cell", partial(_after_cell, shell.user_ns))
+
+
+def _after_cell(names: dict[str, Any], result: Any) -> None:
+    # IPython gives no result for a cell that the kernel cancelled.
+    if result and isinstance(result.error_in_exec, KeyboardInterrupt):
+        from kddlib.live.session import halt_after
+
+        halt_after(result.error_in_exec)
+    follow(_cell(_request()), names)
 
 
 def close_on_rerun(live: Live) -> None:

@@ -54,11 +54,15 @@ export default {
       holdTabIcon();
       model.send(request);
     };
-    const onMessage = (callback) => line.on("msg:custom", (message) => callback(message));
+    // This outlives the view, which is erased if its cell is among those that wait. See widget.py.
+    line.on("msg:custom", (message) => message.echo && model.send(message));
+    const onMessage = (callback) => line.on("msg:custom", (it) => it.echo || callback(it));
     const view = mount(el, { send, onMessage, onLive, waiting: WAITING }, { kind });
     const unwatch = watchKernel(model, view);
+    const unfollow = followCues(el, view, model);
     return () => {
       unwatch();
+      unfollow();
       view.close();
     };
   },

@@ -7,10 +7,14 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from kddlib.jupyter.waiting import accept_cells, refuse_waiting_cells
 from kddlib.live import bundle
 from kddlib.live.explorer import Explorer
 from kddlib.live.live import Live, Message
+from kddlib.live.session import interrupted_draws
 
+#: host.js sends this straight back, so it arrives behind all the cells that are waiting.
+ECHO = {"echo": True}
 _widgets: dict[Live, "LiveWidget"] = {}
 
 
@@ -23,7 +27,9 @@ def widget_for(live: Live) -> "LiveWidget":
 class LiveWidget(anywidget.AnyWidget):
     """For an explorer it has a trait for each control, so `link` and `observe` work on it."""
 
-    _esm = bundle.script() + Path(__file__).with_name("host.js").read_text("utf-8")
+    _esm = bundle.script() + "".join(
+        Path(__file__).with_name(name).read_text("utf-8") for name in ("cues.js", "host.js")
+    )
     _setup = traitlets.Dict().tag(sync=True)
 
     def __init__(self, live: Live) -> None:
@@ -36,7 +42,9 @@ class LiveWidget(anywidget.AnyWidget):
         super().__init__(_setup={"kind": live.kind, "line": line, "still": self.still_class})
         # Requests come the other way. ipykernel 7.4 hands a message to the shell that last sent
         # on its comm, so among the replies they could change shells and overtake each other.
-        self.on_msg(lambda _widget, request, _buffers: self._tell(live.answer(request)))
+        # On a comm that sends nothing back, they stay in order on the main shell, and wait for a
+        # running cell. With subshells, ipykernel 7.3 answers them even while a cell runs.
+        self.on_msg(lambda _widget, request, _buffers: self._answer(request))
         live.listeners.append(self._tell)
         live.on_close.append(self.close)
         self._mirrored: Message = {}
@@ -72,6 +80,16 @@ class LiveWidget(anywidget.AnyWidget):
                     self._mirror(explorer.session.values)
 
         self.observe(take, list(self._mirrored))
+
+    def _answer(self, request: Message) -> None:
+        if request == ECHO:
+            return accept_cells()
+        earlier = len(interrupted_draws)
+        reply = self._live.answer(request)
+        if interrupted_draws[earlier:]:
+            refuse_waiting_cells(interrupted_draws[-1])
+            self._line.send(ECHO)
+        self._tell(reply)
 
     def _tell(self, message: Any) -> None:
         self._line.send(message)

@@ -10,6 +10,10 @@ from pathlib import Path
 from typing import Any
 
 MOST_LINES, MOST_CHARACTERS = 5, 500
+INTERRUPTED = (
+    "Interrupted. If your function never ends, correct it, run its cell, and then run the cells "
+    "below it. If it was only slow, move a control to try again."
+)
 
 
 class Unusable(Exception):
@@ -28,7 +32,7 @@ def explain(error: BaseException) -> str:
         return str(error)
     what = f"{type(error).__name__}: {error}"[:600] + hint(error)
     if isinstance(error, KeyboardInterrupt):
-        what = "Interrupted. If this loop never ends, fix it and run its cell. Else move a control."
+        what = INTERRUPTED
     calls = traceback.extract_tb(error.__traceback__)
     installed = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
     ours = [f"{Path(__file__).parents[2] / name}{os.sep}" for name in ("kddlib", "kddtools")]

@@ -1,9 +1,11 @@
 """The state of one explorer: its values, its edited points and its functions."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence, Set
+import traceback
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
+from types import CodeType
 from typing import Any
 from weakref import WeakSet
 
@@ -16,13 +18,15 @@ from kddlib.live.errors import Printed, explain
 from kddlib.live.palette import CHANGE
 from kddlib.live.points import Points, Source
 from kddlib.live.scene import GRIP, WIDE, Scene, Values
-from kddlib.live.student import AnyFunction, Function, StudentFunction, functions_in
+from kddlib.live.student import Function, StudentFunction, functions_in
 from kddlib.models.inputs import DataError
 
 #: A control, or a function of the data and of whether the user gave it, which makes one.
 Declared = Control | Callable[[Dataset, bool], Control]
 #: The sessions that run a student's code. One loop in it may hold up any of them.
 _exposed: WeakSet["Session"] = WeakSet()
+#: Where each Interrupt that ended a draw found the code. A host can watch this grow.
+interrupted_draws: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Session:
         self._last_step: int | None = None
         #: Where an Interrupt found the code. None is run until the user tries something else.
         self.halted, self.interrupts = "", 0
-        self._halted_among: Set[AnyFunction] = set()
+        self._halted_among: dict[str, CodeType] = {}
         # With subshells, a request can arrive while a cell is using the same explorer.
         self.lock = threading.RLock()
         self._choose_points({"data": keywords["data"]} if "data" in keywords else {})
@@ -114,11 +118,24 @@ class Session:
 
     def follow(self) -> bool:
         """Take up functions that were defined again, and tell whether to draw afresh."""
+        earlier = [each.function for each in self._functions.values()]
         self._functions = {name: each.followed() for name, each in self._functions.items()}
-        # A cell that defines no function is unlikely to have mended a loop.
-        if not self.halted or self._neighbours() - self._halted_among:
+        is_rerun = earlier != [each.function for each in self._functions.values()]
+        # A cell that only adds a function, such as the one that calls the loop, has mended nothing.
+        is_edited = not self._halted_among.items() <= self._neighbours().items()
+        if not self.halted or is_rerun or is_edited:
             self.forget_runs()
         return bool(self._functions)
+
+    def halt(self, reason: str) -> None:
+        """Run no code until the user tries something else."""
+        self.halted, self._halted_among = reason, self._neighbours()
+        self.interrupts += 1
+
+    def uses(self, code: Collection[CodeType]) -> bool:
+        return any(
+            getattr(it.function, "__code__", None) in code for it in self._functions.values()
+        )
 
     def forget_runs(self) -> None:
         """A student's function may read anything, so its results last until other code runs."""
@@ -146,7 +163,7 @@ class Session:
         for function in self._functions.values():
             if function.shadowed:
                 scene.note(f"This is the earlier `{function.name}`; another cell defines one too.")
-        scene.note(self.editor.chosen.note)
+        scene.detail(self.editor.chosen.note)
         return scene
 
     def _fill(self, scene: Scene) -> None:
@@ -169,17 +186,21 @@ class Session:
             scene.error = explain(error)
         except KeyboardInterrupt as error:
             scene.error = explain(error)
+            interrupted_draws.append(scene.error)
             for session in {self, *_exposed}:
-                session.halted, session._halted_among = scene.error, session._neighbours()
-                session.interrupts += 1
+                session.halt(scene.error)
         # A run that is only looked up prints nothing new.
         if printed.start() or any(function.ran for function in self._functions.values()):
             self._printed = printed.start()
         scene.printed = self._printed
 
-    def _neighbours(self) -> Set[AnyFunction]:
-        """All the functions that the notebook now has."""
-        return {one for each in self._functions.values() for one in functions_in(each.namespace)}
+    def _neighbours(self) -> dict[str, CodeType]:
+        """The notebook's functions, by name. A cell that runs again unchanged gives equal code."""
+        return {
+            name: function.__code__
+            for each in self._functions.values()
+            for name, function in functions_in(each.namespace).items()
+        }
 
     def _add_handles(self, scene: Scene) -> None:
         for name, control in self.controls.items():
@@ -212,3 +233,11 @@ class Session:
             if name in self._keywords or not control.optional:
                 controls[name] = control
         return controls
+
+
+def halt_after(interrupt: KeyboardInterrupt) -> None:
+    """Halt the figures if a cell was interrupted inside a function that one of them runs."""
+    running = {frame.f_code for frame, _ in traceback.walk_tb(interrupt.__traceback__)}
+    if any(session.uses(running) for session in _exposed):
+        for session in _exposed:
+            session.halt(explain(interrupt))

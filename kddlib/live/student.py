@@ -1,5 +1,6 @@
 """A student's function: finding its next version, and checking what it returns."""
 
+import ast
 import inspect
 import math
 from collections.abc import Callable, Hashable, Mapping
@@ -15,6 +16,8 @@ from kddlib.live.errors import Unusable
 
 AnyFunction = Callable[..., Any]
 _cell_of: WeakKeyDictionary[AnyFunction, Hashable] = WeakKeyDictionary()
+#: A host whose Python differs from Jupyter's adds to these, which change a cell's tree in place.
+rewriters: list[Callable[[ast.Module], object]] = []
 
 
 @dataclass(frozen=True)
@@ -93,14 +96,22 @@ class StudentFunction:
         return result
 
 
-def functions_in(namespace: Mapping[str, Any]) -> set[AnyFunction]:
+def parsed(source: str | bytes, file: str) -> ast.Module:
+    """A cell's code, as this host has to run it."""
+    tree = ast.parse(source, file)
+    for rewrite in rewriters:
+        rewrite(tree)
+    return tree
+
+
+def functions_in(namespace: Mapping[str, Any]) -> dict[str, FunctionType]:
     # A copy, since another thread may be running a cell.
-    return {value for value in list(namespace.values()) if isinstance(value, FunctionType)}
+    return {name: it for name, it in list(namespace.items()) if isinstance(it, FunctionType)}
 
 
 def remember_cell(cell: Hashable, namespace: Mapping[str, Any]) -> None:
     """Note `cell` as the home of every function that has none yet."""
-    for function in functions_in(namespace):
+    for function in functions_in(namespace).values():
         _cell_of.setdefault(function, cell)
 
 

@@ -97,7 +97,7 @@ def test_play_stops_at_the_end_and_starts_over_from_there_or_after_a_change(run)
     assert explorer.play(3)[0][1:] == [1, 2]
     expect(explorer.button("Pause")).to_have_text("Pause")
     expect(explorer.button("Play")).to_be_visible()
-    expect(explorer.part("notes")).to_contain_text("Wrong now: 0")
+    expect(explorer.part("notes")).to_contain_text("The model gets 0 of")
     explorer.type("update", "4")
     assert explorer.play(1)[0] == [5]
     explorer.type("update", "4")
@@ -141,6 +141,29 @@ def test_one_interrupt_recovers_from_an_endless_loop_in_any_number_of_figures(ru
     notebook.edit(1, rule)
     for figure in figures:
         expect(figure.part("error")).to_be_empty()
+
+
+def test_one_interrupt_is_enough_after_running_on_past_an_endless_gradient(run):
+    gradient = "def gradient(w, X, y):\n    return -2 * X.T @ (y - X @ w) / len(y)"
+    endless = "def gradient(w, X, y):\n    while True: pass"
+    descend = "def descend():\n    return gradient(np.zeros(1), np.ones((1, 1)), 3 * np.ones(1))\n"
+    cells = gradient, "kdd.explore.descent(gradient)", f"{descend}descend()"
+    notebook = run(*cells, size=(1280, 1400))
+    figure, result = notebook.explorer(2), notebook.cell(3).locator(".jp-OutputArea")
+    notebook.edit(1, endless)
+    expect(figure.part("status")).to_contain_text("press Interrupt")
+    for _ in cells[1:]:
+        notebook.page.keyboard.press("Shift+Enter")
+    expect(notebook.cell(3).locator(".jp-InputPrompt")).to_have_text("[*]:")
+    notebook.command("notebook:interrupt-kernel")
+    expect(notebook.page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
+    expect(notebook.page.get_by_text("correct it, run its cell").first).to_be_visible()
+
+    notebook.edit(1, gradient)
+    for _ in cells[1:]:
+        notebook.page.keyboard.press("Shift+Enter")
+    expect(result).to_contain_text("array([-6.])")
+    expect(notebook.explorer(2).part("formulas")).to_contain_text("step 60")
 
 
 def test_a_drag_while_a_cell_runs_waits_and_then_catches_up(run, lab):
