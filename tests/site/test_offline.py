@@ -1,6 +1,7 @@
 """A site that has been visited once, then loses its network or is published again."""
 
 import shutil
+import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -32,6 +33,39 @@ def test_after_one_visit_every_page_is_live_without_a_network(site, visit, handl
     fetch_all = "names => Promise.all(names.map(async (name) => (await fetch(name)).ok))"
     names = [path.relative_to(site.folder).as_posix() for path in site.folder.rglob("*.html")]
     assert all(first.page.evaluate(fetch_all, names))
+
+
+class Troubled(Caching):
+    """It lacks one file. Later it refuses everything, or sends a little and then stalls."""
+
+    def do_GET(self):
+        if self.server.trouble == "busy":
+            return self.send_error(429)
+        if self.server.trouble == "slow":
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(b"<!doctype html>" + b" " * 8000)
+            return self.server.over.wait()
+        return self.send_error(404) if self.path.endswith("licences.txt") else super().do_GET()
+
+
+def test_a_host_in_trouble_gives_the_stored_page_which_says_so(site, visit):
+    with hosted(site.folder, Troubled) as host:
+        host.trouble, host.over = "", threading.Event()
+        own = visit(host.url + "own.html", service_workers="allow")
+        own.page.wait_for_function(KEPT, timeout=60_000)
+        notice = own.page.locator("#notice")
+        for host.trouble in ("busy", "slow"):
+            forget_http_cache(own.page)
+            own.page.reload()
+            expect(notice).to_contain_text("It may be out of date")
+        own.ready()
+        host.trouble = ""
+        host.over.set()
+        own.page.reload()
+        expect(own.page.locator("h2")).to_have_text("A section")
+        expect(notice).to_be_hidden()
 
 
 def test_a_new_publish_shows_at_the_next_load_and_leaves_an_open_tab_its_files(

@@ -2,6 +2,13 @@
 const find = (name) => document.getElementById(name);
 
 const READY = "Python is ready";
+const STORED =
+  "The site cannot be reached just now, so this is the copy that your browser stored. " +
+  "It may be out of date.";
+/** A lecturer with a clicker cannot close a notice. */
+const STORED_ON_SLIDES_MS = 8000;
+/** offline.js marks a page that it has answered with. */
+export const isStoredCopy = document.documentElement.hasAttribute("data-stored-copy");
 let [reported, held, stillTrue] = [[""], "", null];
 
 export function showStatus(text, { progress, busy = false } = {}) {
@@ -49,4 +56,6 @@ export function make(tag, properties = {}, ...children) {
 export const button = (label, onclick) => make("button", { type: "button", onclick }, label);
 
 find("dismiss").onclick = () => say("");
-say("");
+const isDeck = document.body.classList.contains("deck");
+say(isStoredCopy ? STORED : "", () => !isDeck || performance.now() < STORED_ON_SLIDES_MS);
+if (isStoredCopy && isDeck) setTimeout(dropOutdatedNotice, STORED_ON_SLIDES_MS);

@@ -42,8 +42,10 @@ async function downloadPacked(files, counted, name) {
 }
 
 /** A browser keeps compiled code only for a file that it got as it is, so the host must pack it. */
-async function compileToKeep(files, counted) {
-  const get = (name) => fetch(files[name].url, { cache: "force-cache" });
+async function compileToKeep(files, counted, isStoredCopy) {
+  // A host that was too slow for the page must not be waited for now.
+  const cache = isStoredCopy ? "only-if-cached" : "force-cache";
+  const get = (name) => fetch(files[name].url, { cache, mode: "same-origin" });
   const { headers } = await get("sample.wasm");
   if (!headers.has("Content-Encoding")) throw new Error("This host does not compress WebAssembly.");
   const response = await get(WASM);
@@ -65,11 +67,11 @@ function downloadNow(url) {
   return request.status === 200 ? request.response : `status ${request.status}`;
 }
 
-async function start(files) {
+async function start(files, isStoredCopy) {
   const counted = counter(files);
   const download = (name) => downloadPacked(files, counted, name);
   const bytesOf = async (name) => (await download(name)).arrayBuffer();
-  const compiled = compileToKeep(files, counted).catch(() =>
+  const compiled = compileToKeep(files, counted, isStoredCopy).catch(() =>
     WebAssembly.compileStreaming(download(WASM)),
   );
   const loader = download("pyodide.asm.mjs");
@@ -99,10 +101,10 @@ async function start(files) {
 }
 
 let kernel;
-onmessage = async ({ data: { files, name, parts } }) => {
+onmessage = async ({ data: { files, isStoredCopy, name, parts } }) => {
   try {
     if (files) {
-      await (kernel = start(files));
+      await (kernel = start(files, isStoredCopy));
       postMessage({ started: true });
     } else {
       postMessage({ result: (await kernel).call(name, parts) });
