@@ -20,6 +20,24 @@ CELLS = {
     "defines": ("def draw():\n    plt.show()\n    return 1", "", ""),
     "calls": ("print(draw())", "1\n", "matplotlib"),
     "anew": ("w = 5\nprint(w * k, np.pi > 3)", "35 True\n", ""),
+    "lists": (
+        "xs, ys, zs, kept = [1, 2, 3], [4, 5], [6, 7], [8]\nsame, it = xs, iter([1, 2])\n"
+        "def take(values):\n    return values.pop()",
+        "",
+        "",
+    ),
+    "pops": (
+        "from __future__ import annotations\nimport scipy, heapq\nlast = xs.pop()\n"
+        "print(take(ys), heapq.heappop(zs), next(it), kept.count(8))",
+        "5 6 1 1\n",
+        "scipy",
+    ),
+    "popped": ("print(sum(xs))", "3\n", "scipy"),
+    "alias": ("print(sum(same))", "3\n", "scipy"),
+    "taken": ("print(ys)", "[4]\n", "scipy"),
+    "heap": ("print(zs)", "[7]\n", "scipy"),
+    "iterator": ("print(next(it))", "2\n", "scipy"),
+    "only-read": ("print(heapq.nlargest(1, kept))", "[8]\n", ""),
     "timed": ("%time w = 6", "Wall time: 1 µs\n", "IPython"),
     "after-timed": ("print(w)", "6\n", "IPython"),
 }

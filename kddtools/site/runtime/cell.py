@@ -12,7 +12,7 @@ from typing import Any
 
 from kddlib.live.errors import hint
 from kddlib.live.live import Live
-from kddtools.site.runtime.integers import widen_in
+from kddlib.live.student import parsed
 
 Names = dict[str, Any]
 MAX_PRINTED = 50_000
@@ -53,8 +53,7 @@ def execute(file: str, source: str, names: Names) -> Outputs:
     linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     outputs = Outputs()
     try:
-        tree = ast.parse(source, file)
-        widen_in(tree)
+        tree = parsed(source, file)
         last = tree.body[-1] if tree.body else None
         shown: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
         if isinstance(last, ast.Expr) and not re.search(r";\s*(#.*\s*)?$", source):

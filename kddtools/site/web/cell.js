@@ -29,6 +29,8 @@ export class Cell {
   /** Every figure that it has shown. One that comes back is as the visitor left it. */
   #known = new Map();
   #outputsRemark = "";
+  /** The `line` of this cell that failed when a later cell or a figure used it, and the `error`. */
+  #fault = null;
   #quiet = false;
 
   /** `given` is a cell from build.py. A spare one, which the visitor added, has a `place`. */
@@ -109,6 +111,15 @@ export class Cell {
     this.#update();
   }
 
+  /** Make one line red: that of `fault`, or else, if it `counts`, that of the cell's own error. */
+  markFault(fault, counts) {
+    const wrong = fault?.line ?? (counts ? this.result?.error?.line : undefined);
+    [...this.editor.lines].forEach((line, n) => line.classList.toggle("wrong", n === wrong));
+    if (fault === this.#fault) return;
+    this.#fault = fault;
+    this.#update();
+  }
+
   /** Show the result of running `text`, and bring its figures to life. */
   async show(result, text) {
     Object.assign(this, { shownFor: text, ranHere: true });
@@ -125,6 +136,7 @@ export class Cell {
         ? "This cell has changed since you edited it. Reset shows the new one."
         : "",
       this.isCode && this.ranHere && this.text !== this.shownFor && "Edited, and not run yet.",
+      this.#fault && `Line ${this.#fault.line} failed when it was used: ${this.#fault.error}`,
       this.#outputsRemark,
     ];
     const words = remarks.filter(Boolean).join(" ");
@@ -165,7 +177,7 @@ export class Cell {
     });
     while (this.outputs.children.length > parts.length) this.outputs.lastChild.remove();
     for (const { figure, opening } of outputs) if (opening) this.figures.get(figure).mount(opening);
-    [...this.editor.lines].forEach((line, n) => line.classList.toggle("wrong", n === error?.line));
+    this.markFault(null, true);
     this.element.classList.toggle("has-figure", this.figures.size > 0);
   }
 

@@ -1,5 +1,6 @@
 // A page's cells. Python runs all of them each time, from the top and as they now stand.
 import { Cell } from "./cell.js";
+import { markFaults } from "./faults.js";
 import { Figure as LiveFigure } from "./figure.js";
 import { Python, Stopped } from "./python.js";
 import { dropOutdatedNotice, holdStatus, make, say } from "./status.js";
@@ -14,12 +15,15 @@ export class Notebook {
   #queue = Promise.resolve();
   #runs = 0;
   #executing = null;
+  /** What each figure that runs the visitor's code says is wrong with it, by key. */
+  #figureErrors = new Map();
 
   constructor({ Figure = LiveFigure } = {}) {
     this.Figure = Figure;
     this.setup = JSON.parse(document.getElementById("setup").textContent);
     this.python = new Python(this.setup, {
       onPush: (pushed) => this.figures.get(pushed.figure)?.receive(pushed),
+      onAnswer: (key, message) => this.#noteError(key, message.error),
       onCrash: (reason) => this.#recover(`Python crashed: ${reason.trim().split("\n").at(-1)}.`),
     });
     this.store = new Store(this);
@@ -55,6 +59,14 @@ export class Notebook {
       // Only the answer's own error counts: a figure above may have failed for another's.
       if (!cell.isSpare) failed = !locked && (cell.leftOut || Boolean(cell.result?.error));
     }
+    if (edited) markFaults(this.code, this.#figureErrors);
+  }
+
+  /** A reply holds `error` only if that has changed. */
+  #noteError(key, error) {
+    if (typeof error !== "string" || error === (this.#figureErrors.get(key) ?? "")) return;
+    this.#figureErrors.set(key, error);
+    this.update();
   }
 
   /** Run the page in a new Python. Resolves to whether that got to the end. */
@@ -121,6 +133,7 @@ export class Notebook {
     const texts = new Map(this.code.map((cell) => [cell, cell.text]));
     const untried = this.code.filter((cell) => cell.isUntried);
     let above = null;
+    this.#figureErrors.clear();
     for (const [cell, text] of texts) {
       this.#executing = cell;
       const way = "width" in cell.given ? ["record", cell.given.role] : ["run"];

@@ -1,5 +1,5 @@
 // The page's end of the worker. A static host allows no interrupt, so Stop ends the worker.
-import { say, showStatus } from "./status.js";
+import { isStoredCopy, say, showStatus } from "./status.js";
 
 const BUSY_AFTER_MS = 500;
 const IDLE_AFTER_MS = 1000;
@@ -24,9 +24,12 @@ export class Python {
   #started = false;
   #timer;
 
-  /** `onPush` gets messages that no call asked for. `onCrash` is for a Python that had started. */
-  constructor(setup, { onPush, onCrash }) {
-    Object.assign(this, { setup, onPush, onCrash });
+  /**
+   * `onPush` gets messages that no call asked for, and `onAnswer` sees each figure's replies.
+   * `onCrash` is for a Python that had started.
+   */
+  constructor(setup, { onPush, onAnswer, onCrash }) {
+    Object.assign(this, { setup, onPush, onAnswer, onCrash });
   }
 
   get running() {
@@ -50,7 +53,7 @@ export class Python {
     }
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => this.#fail(event.message ?? "worker.js could not be loaded");
-    this.#worker.postMessage({ files });
+    this.#worker.postMessage({ files, isStoredCopy });
   }
 
   end() {
@@ -67,7 +70,7 @@ export class Python {
     return new Promise((resolve, reject) => {
       if (!this.running) throw new Stopped();
       this.#worker.postMessage({ name, parts: JSON.stringify(parts) });
-      if (this.#waiting.push({ resolve, reject }) === 1) this.#watch();
+      if (this.#waiting.push({ resolve, reject, name, parts }) === 1) this.#watch();
     });
   }
 
@@ -79,7 +82,9 @@ export class Python {
       this.#started = true;
       showStatus("Starting Python…", { progress: 0.95 });
     } else {
-      this.#waiting.shift().resolve(JSON.parse(result));
+      const [{ resolve, name, parts }, value] = [this.#waiting.shift(), JSON.parse(result)];
+      resolve(value);
+      if (name === "answer" && value) this.onAnswer(parts[0], value.message);
       showStatus("Python is ready");
     }
     this.#watch();
