@@ -1,6 +1,7 @@
 """The marks of the logistic explorers, against plain formulas and scikit-learn."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -174,7 +175,9 @@ def test_ascent_rings_and_counts_the_held_out_rows_that_it_gets_wrong():
     trained, missed = ((dummy(rows.X) @ w > 0) != rows.y for rows in (TRAINING, HELD_OUT))
     plot = panels(explorer)[0]
     assert plot.near(plot.markers("ring"), HELD_OUT.X[missed])
-    assert f"{trained.sum()} of 40 training rows, and {missed.sum()} of 40 held" in words(explorer)
+    assert re.search(
+        f"{trained.sum()} of 40 training.*test set.* {missed.sum()} of 40", words(explorer)
+    )
 
 
 @pytest.mark.parametrize("threshold", [0.2, 0.7])

@@ -158,7 +158,7 @@ def test_separated_classes_are_found_at_any_threshold(threshold):
 def test_ties_do_not_stop_the_three_models_from_separating():
     data = D([[0, 2], [3, 0], [0, 1], [1, 2], [3, 2], [1, 2]], [1, 0, 0, 0, 0, 0])
     said = words(explore.three_models(data=data))
-    assert "Perceptron: converged" in said and "perceptron 0, logistic regression 0" in said
+    assert "perceptron has converged." in said and "perceptron 0,  logistic regression 0" in said
 
 
 def test_a_rare_class_is_drawn_in_its_share_and_counted_in_full():
@@ -180,6 +180,7 @@ def test_a_climb_that_looks_level_is_called_unfinished_and_gives_the_finished_fi
     explorer = getattr(explore, name)(data=data, step=60)
     w = kdd.logistic_regression(data.X, data.y).w[0]
     assert "Not converged yet" in words(explorer)
+    assert number(explorer, "ℓ / n is ") < number(explorer, "maximum is ")
     assert number(explorer, r"finished fit has w = \(?") == pytest.approx(w, rel=1e-3)
     assert number(explorer, r"own units, w = \(?") < 0.9 * w
     said = words(explore.hill(data=D(birds.X[:, 0], birds.y), eta=20, step=500))

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from kddlib.author import (
     Slider,
     StudentFunction,
     Unusable,
+    exact,
     in_full,
     num,
 )
@@ -140,10 +142,14 @@ def describe(scene: Scene, run: Climb, path: Array, spoilers: bool) -> None:
     hill, data, step = run.hill, run.hill.data, len(path) - 1
     w, heights = run.model(step), run.heights(path)
     gradients.show_step(scene, "(w, b)" if len(w) == 2 else "w", run, path, -run.eta)
-    top = "" if hill.top is None else f", and its maximum is {num(hill.top)}"
-    name = "Your ℓ" if hill.own else "The mean log-likelihood ℓ / n"
-    scene.note(f"{name} is {num(heights[-1])}{top}.")
     at_end = step == scene.last_step
+    unfinished = not (at_end and run.converged)
+    # Near the top the hill is so flat that two decimals can hide a long way still to go.
+    looks_level = hill.top is not None and num(hill.top) == num(heights[-1])
+    written = partial(exact, digits=5) if looks_level and unfinished else num
+    top = "" if hill.top is None else f", and its maximum is {written(hill.top)}"
+    name = "Your ℓ" if hill.own else "The mean log-likelihood ℓ / n"
+    scene.note(f"{name} is {written(heights[-1])}{top}.")
     if not top and (spoilers or at_end or not mistakes.wrong(data.X, data.y, w).any()):
         scene.note(hill.no_top)
     # With a penalty, a right step may lower ℓ.
@@ -168,8 +174,8 @@ def describe(scene: Scene, run: Climb, path: Array, spoilers: bool) -> None:
         scene.note(f"The steps use only {MOST_ROWS:,} of the rows.")
     if hill.standardise and step:
         scene.note(f"In the data's own units, {in_full(w)}.")
-    unfinished = step and not (at_end and run.converged)
-    if unfinished and spoilers and hill.best is not None and not (run.penalty or data.invented):
+    wants_result = spoilers and not (run.penalty or data.invented)
+    if step and unfinished and wants_result and hill.best is not None:
         scene.note(f"The finished fit has {in_full(hill.scaling.to_data_units(hill.best))}.")
     scene.description = (
         f"{data.name}. After step {step}, ‖w‖ = {num(run.size(step))}, "

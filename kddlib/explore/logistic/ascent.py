@@ -64,21 +64,25 @@ def ascent(
     panel, size = plot.panel, run.size(step)
     panel.label_corner("top right", f"‖w‖ = {num(size)}")
     panel.label_corner("top right", f"next {plus(run.size(step + 1) - size)}", CHANGE)
+    if not step:
+        scene.note("At step 0, every tuple has p = 0.5. The faint lines show the first step.")
     climb.describe(scene, run, path, spoilers)
-    if unseen := mistakes.count_test_set(scene, panel, held_out, w, features):
-        scene.note(f"Wrong: {mistakes.count_wrong(mistakes.wrong(rows.X, rows.y, w))}{unseen}.")
+    if held_out is not None:
+        wrong = mistakes.wrong(rows.X, rows.y, w)
+        scene.note(
+            mistakes.accuracy_sentence(wrong, "training tuple", circled=False),
+            mistakes.show_test_set(scene, panel, held_out, w, features),
+        )
     if side:
         panels.draw_progress(scene, side, Axis(-1, 0.1), "ℓ / n", run.heights(path), hill.top)
 
 
 def _draw_model(plot: Boundaries, w: Array, ahead: Array) -> None:
-    """Bands of probability, darker where the model is surer, and the next step's faint lines."""
-    # Labels on lines that are this close together would overlap.
-    roomy = np.hypot(*(w[:2] / plot.panel.scale)) < SURE / 40
-    for sign, colour, label in [(1, POSITIVE, "0.9"), (-1, NEGATIVE, "0.1")]:
+    """Bands of probability, stronger where the model is surer, and the next step's faint lines."""
+    for sign, colour, label in [(1, POSITIVE, "p = 0.9"), (-1, NEGATIVE, "p = 0.1")]:
         for p in (0.6, 0.7, 0.8, 0.9):
             plot.shade(sign * w, tint(colour, 0.6 * (p - 0.5)), np.log(p / (1 - p)))
         plot.boundary(sign * ahead, gradients.NEXT, DASHED, level=SURE)
-        plot.boundary(sign * w, colour, DOTTED, label if roomy else "", SURE, end=-1)
+        plot.boundary(sign * w, colour, DOTTED, label, SURE, end=-sign)
     plot.boundary(ahead, gradients.NEXT, DASHED)
-    plot.boundary(w, label="0.5" if roomy else "p = 0.5", end=-1)
+    plot.boundary(w)

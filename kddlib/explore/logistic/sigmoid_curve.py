@@ -22,6 +22,7 @@ from kddlib.author import (
     view_axes,
 )
 from kddlib.explore.kit import curve
+from kddlib.explore.kit.boundaries import class_names
 from kddlib.models import logistic
 
 
@@ -55,11 +56,10 @@ def sigmoid_curve(
     fault = _fault(sigmoid, np.append(z, w * np.linspace(plot.x.low, plot.x.high, 9) + b))
     reading = f"p = {probability(p)}"
     if plain:
+        positive = class_names(scene.data)[1]
         plot.label((x, p), reading, CHANGE, toward=(1, -1) if w >= 0 else (1, 1))
         scene.formula(f"x = {num(x)}     {reading}", {reading: CHANGE})
-        scene.note(
-            fault or f"The height of the curve is the probability of {_positive(scene.data)}."
-        )
+        scene.note(fault or f"The height of the curve is the probability of {positive}.")
         return
 
     odds = num(np.exp(z)) if abs(z) < 700 else f"e^{factor(z)}"
@@ -80,10 +80,6 @@ def sigmoid_curve(
         f"A sigmoid with w = {num(w)}, b = {num(b)}. At x = {num(x)} the score is {num(z)}, the "
         f"odds are {odds} and {'yours gives' if fault else 'the probability is'} {probability(p)}."
     )
-
-
-def _positive(data: Dataset) -> str:
-    return f"the class “{data.classes[1]}”" if data.classes else "the class +"
 
 
 def _fault(sigmoid: AnyFunction, z: Array) -> str:

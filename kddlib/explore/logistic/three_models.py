@@ -19,8 +19,18 @@ from kddlib.explore.kit import climb, mistakes, runs
 from kddlib.explore.kit.boundaries import Boundaries
 from kddlib.models.linear import least_squares
 
-#: The weights, which rows they get wrong, and how the fit ended.
+#: The weights, which rows they get wrong, and a sentence on how the fit ended.
 Result = tuple[Array, Mask, str]
+LOGISTIC = {
+    "separated": "The classes are separated, so logistic regression has no best weights.",
+    "stopped": "Logistic regression was stopped before it converged.",
+}
+PERCEPTRON = {
+    "converged": "The perceptron has converged.",
+    "cycling": "The perceptron is cycling, so it will never converge.",
+    "out of epochs": "The perceptron was stopped before it converged.",
+    "sample only": "The perceptron has converged on the drawn rows, but not on all rows.",
+}
 
 
 def _least_squares(scene: Scene) -> Result:
@@ -34,13 +44,13 @@ def _perceptron(scene: Scene) -> Result:
     plan = runs.Plan(1, 4 * runs.affordable_epochs(data), runs.STARTS["w = 0"], not data.invented)
     run = runs.train(scene, None, data, plan)
     # A tie is exact only in the units that were trained on, so the run does the counting.
-    return run.weights(-1), run.wrong(rows, -1), runs.ending(run, rows)
+    return run.weights(-1), run.wrong(rows, -1), PERCEPTRON[runs.ending(run, rows)]
 
 
 def _logistic(scene: Scene) -> Result:
     rows = scene.all_rows
     fit = climb.best_fit(rows)
-    return fit.weights, mistakes.wrong(rows.X, rows.y, fit.weights), fit.status
+    return fit.weights, mistakes.wrong(rows.X, rows.y, fit.weights), LOGISTIC.get(fit.status, "")
 
 
 MODELS = [
@@ -53,7 +63,8 @@ MODELS = [
 @explorer(points=two_classes({"two clusters": datasets.two_clusters}))
 def three_models(scene: Scene) -> None:
     """The three boundaries, each with rings around the tuples that it gets wrong."""
-    panel, X, counts = scene.plane(), scene.data.X, []
+    panel, X, counts = scene.plane(), scene.data.X, {}
+    endings = []
     for k, (name, model, colour, dashes, stroke) in enumerate(MODELS):
         try:
             w, wrong, ending = model(scene)
@@ -63,11 +74,9 @@ def three_models(scene: Scene) -> None:
         Boundaries(panel).boundary(w, colour, dashes)
         panel.markers(X[wrong[: len(X)]], "ring", colour, 9 + 3 * k)
         # The lines often coincide, so a name beside one would seem to belong to another.
-        panel.text(
-            (panel.x.low, panel.y.high), f"{stroke} {name}", colour, (8, -10 - 20 * k), "left"
-        )
-        counts.append(f"{name.lower()} {wrong.sum():,}")
-        if ending:
-            scene.note(f"{name}: {ending}.")
-        scene.description += f"{name} gets {mistakes.count_wrong(wrong)} wrong: {in_full(w)}. "
-    scene.formula(f"training rows wrong:  {', '.join(counts)}")
+        panel.label_corner("top left", f"{stroke} {name}", colour)
+        counts[f"{name.lower()} {wrong.sum():,}"] = colour
+        endings.append(ending)
+        scene.description += f"{name} gets {wrong.sum():,} of {len(wrong):,} wrong: {in_full(w)}. "
+    scene.formula(f"mistakes:  {',  '.join(counts)}", counts)
+    scene.note("Each model's mistakes have rings in its colour.", *endings)
