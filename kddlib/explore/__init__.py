@@ -3,7 +3,6 @@
 from kddlib.explore import linear, logistic, perceptron
 from kddlib.explore.chooser.chooser import own_data as own_data
 from kddlib.explore.linear import *  # noqa: F403
-from kddlib.explore.linear import bowl as bowl
 from kddlib.explore.logistic import *  # noqa: F403
 from kddlib.explore.perceptron import *  # noqa: F403
 

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 
 import kddlib as kdd
-from kddlib.author import BEST, CHANGE, MODEL, NEGATIVE, POSITIVE, Label, plus, tint
+from kddlib.author import BEST, CHANGE, MODEL, NEGATIVE, POSITIVE, Label, Layer, plus, tint
 from kddlib.explore.kit.boundaries import POSITIVE_SIDE
 from kddlib.explore.kit.gradients import NEXT
 from tests.explore.geometry import panels
@@ -43,6 +43,10 @@ def height(w, X, y):
     return np.log(np.where(y == 1, expit(w @ X.T), expit(-w @ X.T))).mean(axis=-1)
 
 
+def readings(explorer):
+    return [mark.text for mark in explorer.frame().layers[Layer.MOVING] if isinstance(mark, Label)]
+
+
 def is_curve(plot, line, w, b):
     across = np.linspace(plot.x.low, plot.x.high, len(line))
     return plot.near(line, np.c_[across, expit(w * across + b)])
@@ -68,12 +72,12 @@ def test_positives_are_plus_and_negatives_minus(name, width):
 
 @pytest.mark.parametrize(("w", "b", "x"), [(0.5, -2.5, 7), (-2, 7, 3)])
 def test_the_sigmoid_and_its_reading(w, b, x):
-    (plot,) = panels(explore.sigmoid_curve(w=w, b=b, x=x))
+    (plot,) = panels(explorer := explore.sigmoid_curve(w=w, b=b, x=x))
     p = expit(w * x + b)
     assert is_curve(plot, *plot.lines(MODEL), w, b)
     assert plot.near(plot.markers("dot", CHANGE), [(x, p)])
     assert plot.near(*plot.lines(CHANGE), [(x, plot.y.low), (x, p), (plot.x.low, p)])
-    assert [*plot.texts(CHANGE)] == [
+    assert readings(explorer) == [
         "score (log-odds) 1.00",
         f"odds {p / (1 - p):.2f}",
         f"p = {p:.2f}",
@@ -83,7 +87,7 @@ def test_the_sigmoid_and_its_reading(w, b, x):
 def test_w_shows_where_the_curve_is_saturated():
     explorer = explore.sigmoid_curve(data=FLIGHTS, b=15, x=70)
     for w in (0.2, 0.3):
-        assert f"score (log-odds) {70 * w + 15:.2f}" in panels(explorer.set(w=w))[0].texts()
+        assert f"score (log-odds) {70 * w + 15:.2f}" in readings(explorer.set(w=w))
 
 
 def test_each_bar_is_the_probability_of_its_tuples_class():
@@ -148,7 +152,8 @@ def test_a_mark_stands_at_its_x_with_the_curves_probability():
 
 
 def test_the_bands_lines_and_heights_of_ascent():
-    plot, side = panels(explore.ascent(data=TRAINING, standardise=False, eta=1, step=6))
+    explorer = explore.ascent(data=TRAINING, standardise=False, eta=1, step=6)
+    plot, side = panels(explorer)
     X, y = dummy(TRAINING.X), TRAINING.y
     *_, w, ahead = path = climbed(X, y, 1, 7)
     for colour, p in [(MODEL, 0.5), (POSITIVE, 0.9), (NEGATIVE, 0.1)]:
@@ -156,9 +161,7 @@ def test_the_bands_lines_and_heights_of_ascent():
     for line, p in zip(plot.lines(NEXT), (0.9, 0.1, 0.5), strict=True):
         assert is_level(plot, line, ahead, logit(p))
     now, then = np.hypot(*w[:2]), np.hypot(*ahead[:2])
-    assert f"‖w‖ = {now:.2f}" in plot.texts() and [*plot.texts(CHANGE)] == [
-        f"next {plus(then - now)}"
-    ]
+    assert readings(explorer)[:2] == [f"‖w‖ = {now:.2f}", f"next step {plus(then - now)}"]
     for at in X:
         p = expit(at @ w)
         band = min(int(10 * max(p, 1 - p)), 9) / 10

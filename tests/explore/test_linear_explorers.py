@@ -309,6 +309,8 @@ def test_a_plane_needs_two_attributes_that_differ():
     assert "Too few rows" in words(explore.plane(data=D([[1, 2]], [3])))
 
 
-def test_overfitting_is_named_only_where_a_simpler_model_predicts_better():
+def test_overfitting_is_named_only_where_the_test_set_shows_it():
     said = ["is overfitting" in words(explore.overfitting(degree=k)) for k in (1, 3, 11)]
     assert said == [False, False, True]
+    assert "is overfitting" in words(explore.held_out())
+    assert "overfitting" not in words(explore.held_out(rows=300))

@@ -10,6 +10,7 @@ from kddlib.author import (
     Array,
     Axis,
     Box,
+    Label,
     Layer,
     Scene,
 )
@@ -17,6 +18,8 @@ from kddlib.author import (
 MAX_STEPS = 500
 #: A side panel is at most this many times as tall as it is wide.
 SLIMMEST = 2
+#: The height of a row of readings, in pixels.
+READINGS = 20
 
 
 def main_and_side(
@@ -39,6 +42,20 @@ def upper_and_lower(scene: Scene, share: float) -> tuple[Box, Box]:
     upper = whole._replace(height=round(share * (whole.height - gap)))
     rest = whole.height - upper.height - gap
     return upper, whole._replace(top=upper.top + upper.height + gap, height=rest)
+
+
+def under_readings(box: Box) -> Box:
+    """What is left of `box` for a panel whose title has a row of readings above it."""
+    return box._replace(top=box.top + READINGS, height=box.height - READINGS)
+
+
+def show_readings(scene: Scene, box: Box, left: tuple[str, str], right: tuple[str, str]) -> None:
+    """Two texts, each with its colour, above `box`. Inside a panel they would hide its marks."""
+    y, size = box.top - 8, 13 if scene.narrow else 15
+    scene.layers[Layer.MOVING] += [
+        Label(box.left - 20, y, *left, size, "left"),
+        Label(box.left + box.width, y, *right, size, "right"),
+    ]
 
 
 def draw_progress(

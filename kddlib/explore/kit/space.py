@@ -36,11 +36,15 @@ def edges(turn: float) -> Array:
 
 
 def draw_axes(panel: Panel, seen: Array, middle: Array, names: list[str]) -> None:
-    """An arrow along each edge as it is `seen`, named on the side away from the floor's middle."""
-    for edge, name, along in zip(seen, names, (0.5, 0.5, 1), strict=True):
+    """An arrow along each edge as it is `seen`, with its name outside the floor, or on top."""
+    for k, (edge, name) in enumerate(zip(seen, names, strict=True)):
         run = (edge[1] - edge[0]) * panel.scale
-        if np.hypot(*run) > SHORTEST_AXIS:
+        if np.hypot(*run) < SHORTEST_AXIS:
+            continue
+        panel.arrow(edge[0], edge[1], GHOST, 2)
+        if k == 2:
+            panel.label(edge[1], name, size=14, toward=(0, 1))
+        else:
             side = run[::-1] * (1, -1)
             outward = side if side @ ((edge.mean(axis=0) - middle) * panel.scale) > 0 else -side
-            panel.arrow(edge[0], edge[1], GHOST, 2)
-            panel.label_line(edge, name, size=14, along=along, toward=outward)
+            panel.label_line(edge, name, size=14, along=0.5, toward=outward)

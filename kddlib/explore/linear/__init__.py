@@ -1,7 +1,7 @@
 """The explorers of linear regression."""
 
 from kddlib.explore.linear.best_line import best_line
-from kddlib.explore.linear.bowl import bowl as bowl
+from kddlib.explore.linear.bowl import bowl
 from kddlib.explore.linear.descent import descent
 from kddlib.explore.linear.held_out import held_out
 from kddlib.explore.linear.line import line
@@ -12,6 +12,7 @@ from kddlib.explore.linear.two_slopes import two_slopes
 
 __all__ = [
     "best_line",
+    "bowl",
     "descent",
     "held_out",
     "line",

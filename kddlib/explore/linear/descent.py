@@ -6,11 +6,10 @@ from kddlib.author import (
     BEST,
     DASHED,
     END,
+    MODEL,
     NEGATIVE,
     Dataset,
     Function,
-    Label,
-    Layer,
     Scene,
     Slider,
     explorer,
@@ -87,13 +86,7 @@ def descent(
     wanders = batch < n or valley.comparison.sentence == gradients.RANDOM
     verdict, limit = _verdict(valley, run, step, wanders), None if wanders else valley.limit
     now = f"{'your loss' if loss else 'MSE'} {num(valley.loss(path[-1]))}"
-    # Inside the panel, these would hide the path.
-    scene.layers[Layer.MOVING] += [
-        Label(main.left - 20, main.top - 8, now, align="left"),
-        Label(
-            main.left + main.width, main.top - 8, f"best {num(valley.floor)}", BEST, align="right"
-        ),
-    ]
+    panels.show_readings(scene, main, (now, MODEL), (f"best {num(valley.floor)}", BEST))
     gradients.show_step(scene, "(w, b)", run, path, eta)
     scene.note(verdict, valley.comparison.sentence)
     if batch < n:

@@ -7,6 +7,8 @@ from kddlib.author import CHANGE, POINT, Array, Axis, Box, DataError, Panel, Sce
 TRAINING, TEST = ("dot", POINT), ("square", CHANGE)
 #: An error that is this many times another is worse by more than a little luck.
 CLEARLY_WORSE = 1.25
+#: A test error that is this many times the training error shows a fit to noise.
+FAR_WORSE = 4
 
 
 def count_axis(box: Box, label: str, most: int) -> Axis:
@@ -54,4 +56,6 @@ def _verdict(training: Array, test: Array) -> str:
             "This is overfitting: a simpler model does worse on the training set, "
             "but better on the test set."
         )
+    if test[-1] > FAR_WORSE * training[-1] > 1e-9 * training[0]:
+        return "This is overfitting: the model does far worse on the test set than in training."
     return "The model is fitted to the training set, and the test set shows how well it predicts."

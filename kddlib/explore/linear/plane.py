@@ -55,7 +55,7 @@ def plane(scene: Scene, fit_to: str, turn: float, tilt: float) -> None:
     camera, reach = space.camera(turn, tilt), space.reach(tilt)
     scene.boxes(1, height=360)
     wide = 2.1
-    frame = Axis(-wide, wide, "", ()), Axis(-1.35 * reach, 1.15 * reach, "", ())
+    frame = Axis(-wide, wide, "", ()), Axis(-1.35 * reach, 1.3 * reach, "", ())
     plot = scene.panel(Box(0, 0, scene.width, scene.height), *frame)
     data = scene.data
     used = [j for j in (0, 1) if fit_to in ("both", data.x_names[j])]

@@ -6,6 +6,7 @@ from kddlib.author import (
     CHANGE,
     DASHED,
     DOTTED,
+    MODEL,
     NEGATIVE,
     POSITIVE,
     AnyFunction,
@@ -54,7 +55,7 @@ def ascent(
 ) -> None:
     """Steps from w = 0 along `gradient(w, X, y)`, on the attributes or on `features(x1, x2)`."""
     main, side = panels.main_and_side(scene, 2.4)
-    plot = Boundaries.of_points(scene, main, features=features)
+    plot = Boundaries.of_points(scene, panels.under_readings(main), features=features)
     rows = scene.cached(expanded, scene.all_rows, features)
     hill = scene.cached(climb.Hill, rows, standardise, gradient, None)
     run = scene.cached(climb.Climb, hill, eta, penalty)
@@ -62,8 +63,8 @@ def ascent(
     w = run.model(step)
     _draw_model(plot, w, run.model(step + 1))
     panel, size = plot.panel, run.size(step)
-    panel.label_corner("top right", f"‖w‖ = {num(size)}")
-    panel.label_corner("top right", f"next {plus(run.size(step + 1) - size)}", CHANGE)
+    growth = f"next step {plus(run.size(step + 1) - size)}"
+    panels.show_readings(scene, main, (f"‖w‖ = {num(size)}", MODEL), (growth, CHANGE))
     if not step:
         scene.note("At step 0, every tuple has p = 0.5. The faint lines show the first step.")
     climb.describe(scene, run, path, spoilers)

@@ -5,6 +5,7 @@ import numpy as np
 from kddlib.author import (
     CHANGE,
     DOTTED,
+    MODEL,
     AnyFunction,
     Array,
     Dataset,
@@ -21,7 +22,7 @@ from kddlib.author import (
     tidy,
     view_axes,
 )
-from kddlib.explore.kit import curve
+from kddlib.explore.kit import curve, panels
 from kddlib.explore.kit.boundaries import class_names
 from kddlib.models import logistic
 
@@ -48,24 +49,26 @@ def sigmoid_curve(
 
     `plain=True` gives only the probability, with no score or odds.
     """
-    plot, z = curve.curve_panel(scene), tidy(w * x + b, b)
+    (box,), z = scene.boxes(1), tidy(w * x + b, b)
+    plot = curve.curve_panel(scene, box if plain else panels.under_readings(box))
     curve.draw_curve(plot, w, b, sigmoid)
     p = sigmoid(np.array([z]))[0]
     plot.line([(x, plot.y.low), (x, p), (plot.x.low, p)], CHANGE, 2.5, DOTTED)
     plot.markers((x, p), "dot", CHANGE, 7)
     fault = _fault(sigmoid, np.append(z, w * np.linspace(plot.x.low, plot.x.high, 9) + b))
     reading = f"p = {probability(p)}"
+    plot.label((x, p), reading, CHANGE, toward=(1, -1) if w >= 0 else (1, 1))
     if plain:
         positive = class_names(scene.data)[1]
-        plot.label((x, p), reading, CHANGE, toward=(1, -1) if w >= 0 else (1, 1))
         scene.formula(f"x = {num(x)}     {reading}", {reading: CHANGE})
-        scene.note(fault or f"The height of the curve is the probability of {positive}.")
+        scene.note(
+            fault or f"The height of the curve is the probability of the class “{positive}”."
+        )
         return
 
     odds = num(np.exp(z)) if abs(z) < 700 else f"e^{factor(z)}"
-    # In the corner that the curve leaves free. Where it is flat, these still answer to w and b.
-    readings = f"score (log-odds) {num(z)}\nodds {odds}\n{reading}"
-    plot.label((plot.x.high, 0.25 if w >= 0 else 0.75), readings, CHANGE, toward=(-1, 0))
+    # Where the curve is flat, these still answer to w and b.
+    panels.show_readings(scene, box, (f"score (log-odds) {num(z)}", MODEL), (f"odds {odds}", MODEL))
     relation = equals(z, lambda x: float(f"{w:.6g}") * x + b, x)
     scene.formula(
         f"z = {exact(w)} · {factor(x)} {'−' if b < 0 else '+'} {exact(abs(b))} {relation} {num(z)}"

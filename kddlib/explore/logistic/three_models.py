@@ -29,6 +29,7 @@ PERCEPTRON = {
     "converged": "The perceptron has converged.",
     "cycling": "The perceptron is cycling, so it will never converge.",
     "out of epochs": "The perceptron was stopped before it converged.",
+    "stuck": "The perceptron has stopped, although some tuples are wrong.",
     "sample only": "The perceptron has converged on the drawn rows, but not on all rows.",
 }
 

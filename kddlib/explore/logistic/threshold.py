@@ -61,7 +61,11 @@ def threshold(
     w = fit.weights - (0, 0, np.log(threshold / (1 - threshold)))
     plot.shade(w)
     plot.boundary(w, label=f"p = {threshold:g}", end=-1)
-    plot.name_sides(w, scene.data)
+    if roc:
+        # The panel is now too small for the sides' names.
+        plot.shade_sides(w)
+    else:
+        plot.name_sides(w, scene.data)
 
     z = scores(rows.X, fit.weights)
     # A tuple whose p is the threshold, but for the fit's last digits, is not above it.
