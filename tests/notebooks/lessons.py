@@ -66,8 +66,12 @@ class Lesson:
         """A new explorer from the first call that contains `text`."""
         return eval(next(source for source in self._explorers if text in source), self._names)
 
-    def words_outside_folds(self):
-        return re.sub(r"(?s)<details>.*?</details>", " ", self.prose).split()
+    def source(self, cell_id):
+        return next(cell.source for cell in self.cells if cell.id == cell_id)
+
+    def figure(self, cell_id):
+        """A new explorer from the cell with this ID."""
+        return eval(in_two(self.source(cell_id))[1], self._names)
 
     def says(self, *phrases):
         return all(phrase.replace("-", "−") in self.prose.replace("-", "−") for phrase in phrases)

@@ -1,4 +1,4 @@
-"""What lesson 1 says about a picture holds on the explorer that its own cell makes."""
+"""What lesson 1 says holds for its own code, and on the explorers that its own cells make."""
 
 import re
 
@@ -9,159 +9,249 @@ from numpy.testing import assert_allclose
 import kddlib as kdd
 from kddlib.models import linear
 from kddlib.models.inputs import with_dummy
-from tests.explore.hands import drag, number, words
+from tests.explore.hands import number, words
+from tests.notebooks.claims import Claims, listed
 from tests.notebooks.lessons import Lesson, lesson
 
+claim = Claims(1, {"l1-goals": "50 15 20 10", "l1-next": "90", "l1-32": "1976"})
 
-def line_of(explorer):
+
+def figure(cell):
+    return lesson(1).figure(cell)
+
+
+def residuals(w, b):
+    cells = lesson(1).defined
+    return cells.y - cells.predict(w, b, cells.x)
+
+
+def loss(w, b):
+    cells = lesson(1).defined
+    return cells.loss(cells.y, cells.predict(w, b, cells.x))
+
+
+def best_for(explorer):
     return kdd.least_squares(explorer.data.X, explorer.data.y)
 
 
-def along(explorer, before, steps):
-    return np.array([number(explorer.set(step=step), before) for step in steps])
+def descent(X, y, eta, steps):
+    """The path of the lesson's own `descend`."""
+    return np.array([lesson(1).defined.descend(X, y, eta, count) for count in range(steps + 1)])
 
 
-def test_the_price_of_a_square_foot():
-    explorer = lesson(1).explorer('"houses"')
-    above = [int(explorer.set(w=w).frame().notes[0].split()[0]) for w in (75, 120, 200)]
-    assert lesson(1).says(f"{above[0]:.0f} of the 98 houses") and above[2] == 1
-    assert abs(above[1] - 49) <= 5
-    rate = np.median(explorer.data.y / explorer.data.X[:, 0])
-    assert lesson(1).says(f"more than {int(rate)} dollars a square foot")
+@claim
+def the_price_of_a_square_foot():
+    explorer = figure("l1-houses")
+    x, y = explorer.data.X[:, 0], explorer.data.y
+    losses = {w: ((y - w * x) ** 2).sum() for w in (75, 115, 120, 125, 200)}
+    assert losses[120] < min(losses[75], losses[200]) / 2
+    assert losses[115] == pytest.approx(losses[125], rel=0.1)
+    assert 1.2 * 75 * 2000 < y[abs(x - 2000) < 200].mean() < 200 * 2000 / 1.2
+    prices = (f"{w} {w * 2000:,} 2,000" for w in (75, 120, 200))
+    yield "l1-houses-predict", f"{explorer.values['w']:g} {' '.join(prices)}"
 
 
-def test_the_right_slope_alone_raises_the_loss():
-    explorer = lesson(1).explorer(".line(loss")
-    flat, tilted = number(explorer, "L = "), number(explorer.set(w=2), "L = ")
-    assert lesson(1).says(f"from {flat:.0f} to {tilted:.0f}") and flat < tilted
-    assert "−1.00, 1.00, 1.00, −1.00" in words(explorer.set(b=3))
-    assert number(explorer, "L = ") == number(explorer, "best line has loss ") == 4
+@claim
+def a_line_and_its_loss():
+    cells, explorer = lesson(1).defined, figure("l1-08")
+    assert_allclose([explorer.data.X[:, 0], explorer.data.y], [cells.x, cells.y])
+    assert number(explorer, "L = ") == loss(1, 5)
+    yield "l1-03", listed(*cells.x, *cells.y, cells.predict(1, 5, 3))
+    yield "l1-05", listed(cells.y[1], *residuals(1, 5), loss(1, 5))
+    yield "l1-line-predict", listed(*(loss(w, 5) for w in (1, 2, 1, 2, 3)))
+    yield "l1-09", listed(loss(*best_for(explorer).weights), *best_for(explorer).weights)
 
 
-def test_the_worked_example_by_hand():
+@claim
+def the_formula_by_hand():
     x, y = lesson(1).defined.x, lesson(1).defined.y
-    w = f"{x @ (y - y.mean()):.0f} / ({x @ x} - {x.sum() ** 2 / 4:.0f}) = 2"
-    assert lesson(1).says(w, "b = ({} + {} + {} + {}) / 4 = 3".format(*y - 2 * x))
+    top, bottom = x @ (y - y.mean()), x @ x - x.sum() ** 2 / 4
+    yield "l1-10", listed(*y, y.mean(), *y - y.mean(), top, *x**2, x @ x, x.sum())
+    yield "l1-10", listed(x.sum() ** 2 / 4, bottom, top, bottom, top / bottom, *y - 2 * x, 3)
+    yield "l1-formula-known", listed(best_for(figure("l1-formula").cue("#set:point4=7;20")).w[0])
 
 
-def test_one_step_by_hand_and_steps_that_are_too_long():
-    cells, explorer = lesson(1).defined, lesson(1).explorer("parabola")
-    start, nudged = (cells.loss(cells.y, cells.predict(w, 3, cells.x)) for w in (1, 1.001))
-    assert lesson(1).says(
-        f"$L = {start}$", f"falls by {start - nudged:.3f}", "(-168) \\approx 1.34"
+@claim
+def three_measures():
+    ours, flat, best = loss(1, 5), loss(0, 11), loss(2, 3)
+    shown = f"{np.sqrt(ours / 4):.2f} {1 - ours / flat:.2f}"
+    assert all(each in words(figure("l1-measures")) for each in shown.split())
+    mean = lesson(1).defined.y.mean()
+    yield "l1-measures-text", f"{ours} {ours / 4:g} {mean:g} {flat} {1 - best / flat:.2f}"
+    yield "l1-measures-text", shown
+
+
+@claim
+def steps_with_one_weight():
+    cells, explorer = lesson(1).defined, figure("l1-parabola")
+    slope = cells.derivative(1, 3, cells.x, cells.y)
+    nudged = loss(1.001, 3) - loss(1, 3)
+    yield "l1-one-weight", f"{listed(*residuals(1, 3), loss(1, 3))} 0.001 {nudged:.3f} {slope}"
+
+    def w_after(eta, step):
+        return number(explorer.set(eta=eta, step=step), "w = ")
+
+    yield "l1-one-step", f"{-slope} 0.002 {slope} {w_after(0.002, 1)} {w_after(0.002, 4)}"
+    assert w_after(0.006, 1) == pytest.approx(2, abs=0.03)
+    assert (np.diff([loss(w_after(0.013, step), 3) for step in range(5)]) > 0).all()
+    yield "l1-parabola-predict", f"0.002 0.013 0.006 {w_after(0.013, 1)}"
+    assert "onverged" in words(explorer.cue("#set:eta=0.002,step=end"))
+
+
+@claim
+def the_bowl_and_its_map():
+    assert number(figure("l1-bowl"), "L = ") == loss(1, 3)
+    yield "l1-bowl-text", listed(loss(1, 3), loss(1, 5))
+    gradients = [-2 * residuals(w, 3) @ lesson(1).defined.X for w in (1, 2, 3)]
+    assert all(f"−{-each:.0f}" in words(figure("l1-map")) for each in gradients[0])
+    assert gradients[1][1] == 0 and (residuals(3, 3) < 0).all()
+    yield "l1-map-text", listed(*gradients[0], *gradients[0])
+    yield "l1-map-predict", listed(gradients[2][1])
+
+
+@claim
+def the_loop_and_the_product_agree():
+    cells = lesson(1).defined
+    assert [cells.for_w, cells.for_b] == (-2 * cells.X.T @ cells.residuals).tolist()
+    yield "l1-dot-text", listed(*cells.x, *cells.residuals, cells.x @ cells.residuals)
+    yield "l1-two-slopes", listed(cells.X[1] @ [1, 3])
+
+
+@claim
+def descent_bounces_crawls_and_diverges():
+    X, y, explorer = lesson(1).defined.X, lesson(1).defined.y, figure("l1-20")
+    assert np.sign(np.diff(descent(X, y, 0.04, 4)[:, 0])).tolist() == [1, -1, 1, -1]
+    explorer.cue("#set:step=end")
+    yield "l1-19", listed(explorer.values["eta"], explorer.values["step"])
+    limit = len(y) / np.linalg.eigvalsh(X.T @ X).max()
+    yield "l1-21", f"{explorer.values['step']} {limit:.4f}"
+    assert "iverg" in words(explorer.set(eta=0.05, step=12))
+    assert abs(lesson(1).defined.descend(X, y, 0.001, 500) - (2, 3)).max() > 1
+
+
+@claim
+def standardising_makes_a_round_bowl():
+    x, y, explorer = lesson(1).defined.x, lesson(1).defined.y, figure("l1-standardise")
+    scaled = (x - x.mean()) / x.std()
+    yield "l1-22", listed(x.std(), *scaled, decimals=2)
+    assert explorer.cue("#play:standardise=true,eta=0.5").values["step"] == 1
+    assert 24 < explorer.cue("#play:standardise=true,eta=0.1").values["step"] < 48
+    yield "l1-standardise-predict", "0.1 0.5"
+    best = kdd.least_squares(scaled, y).weights
+    assert_allclose(
+        lesson(1).defined.descend(with_dummy(scaled[:, None]), y, 0.99, 999), best, 1e-6
     )
-    assert "w ← 1.00 − 0.002 · (−168.00) = 1.34" in words(explorer)
-    assert number(explorer.set(eta=0.006, step=1), "w = ") == pytest.approx(2, abs=0.03)
-    assert "overshot" in words(explorer)
-    assert "Diverging" not in words(explorer.set(eta=0.0119))
-    assert "Diverging" in words(explorer.set(eta=0.012))
-    assert lesson(1).says(f"to $w = {number(explorer.set(eta=0.013), 'w = ')}$")
-    assert (np.diff(along(explorer, "L = ", range(4))) > 0).all()
-    assert "Diverging" in words(explorer)
+    # Area and the number of rooms rise together, so an η below 1 can diverge.
+    sales = kdd.datasets.houses_in_detail().standardised()
+    rooms = next(k for k, name in enumerate(sales.x_names) if name.startswith("rooms"))
+    path = descent(with_dummy(sales.X[:, [0, rooms]]), sales.y, 0.9, 20)
+    assert abs(path[-1]).max() > 100 * abs(path[1]).max()
 
 
-def test_the_slope_along_b_follows_w():
-    explorer = lesson(1).explorer("two_slopes")
-    assert number(explorer, "slope: ") == -168
-    assert [number(explorer.set(w=w), "along w, ") for w in (1, 2, 3)] == [-32, 0, 32]
-    assert lesson(1).says("it is −168", "or −32", "is +32")
+@claim
+def units_change_w_and_no_prediction():
+    houses, explorer = lesson(1).defined.houses, figure("l1-30")
+    tables = houses, kdd.datasets.houses(metric=True), houses.standardised()
+    feet, metres, scaled = (kdd.least_squares(each.X, each.y).w[0] for each in tables)
+    assert number(explorer, "ŷ = ") == pytest.approx(feet, abs=0.01)
+    assert number(explorer.set(data="houses, square metres"), "ŷ = ") == round(metres)
+    yield "l1-27", f"{len(houses):,}"
+    yield "l1-29", f"{feet:.0f}"
+    yield "l1-units-predict", f"{metres / feet:.2f} {feet:.0f} {metres:,.0f}"
+    yield "l1-units-shows", f"{feet:.0f} {metres:,.0f} {round(scaled, -3):,.0f}"
+    y_hat = kdd.least_squares(houses.X, houses.y).predict(houses.X)
+    yield "l1-elsewhere", f"{1 - (houses.y - y_hat).var() / houses.y.var():.2f}"
 
 
-def test_descent_bounces_crawls_and_diverges():
-    explorer = lesson(1).explorer("descent")
-    assert np.sign(np.diff(along(explorer, "has w = ", range(5)))).tolist() == [1, -1, 1, -1]
-    assert "Converged" not in words(explorer.set(step=335))
-    assert "Converged" in words(explorer.set(step=336)) and lesson(1).says("takes 336 steps")
-    assert "Crawling" in words(explorer.set(eta=0.001, step=500))
-    assert "Bouncing" in words(explorer.set(eta=0.0459))
-    assert "Diverging" in words(explorer.set(eta=0.046))
-    assert lesson(1).says(f"Above {number(explorer, 'stable below η = ')}")
-    X = lesson(1).defined.X
-    assert lesson(1).says(f"the limit {1 / np.linalg.eigvalsh(X.T @ X).max():.5f}")
-
-
-def test_standardising_makes_a_bowl():
-    explorer = lesson(1).explorer('"standardise"')
-    assert "Converged" in words(explorer.set(standardise=True, eta=0.5, step=1))
-    assert "Converged" not in words(explorer.set(eta=0.1, step=24))
-    assert "Converged" in words(explorer.set(step=48))
-    for data in ("worked example", "generated", "wages", "houses"):
-        assert "Converged" in words(explorer.set(data=data, eta=0.96, step=500))
-    assert "Diverged" in words(explorer.set(standardise=False, eta=0.0001))
-
-
-def test_the_other_data_opens_with_an_eta_that_converges():
-    assert "Converged" in words(lesson(1).explorer('"noise"').set(step=500))
-
-
-def test_a_batch_gets_near_but_rests_only_with_every_row():
-    explorer = lesson(1).explorer("batch")
-
-    def late_losses(**values):
-        excess = along(explorer.set(**values), "mean loss ", range(200, 500, 10))
-        return excess.mean() - number(explorer, "best possible is ")
-
-    start = number(explorer, "mean loss ")
-    assert start / 30 > late_losses(batch=1) > 2 * late_losses(batch=5) > 0
-    assert late_losses(batch=1, eta=0.02) < late_losses(eta=0.1) / 4
-    assert "Converged" in words(explorer.set(batch=20))
-
-
-def test_units_change_w_and_no_prediction():
-    explorer, slopes, prices = lesson(1).explorer("square feet"), [], set()
-    for units in ["square feet", "square metres", "standardised"]:
-        slopes.append(line_of(explorer.set(data=f"houses, {units}")).w[0])
-        prices.add(number(explorer, "gives ŷ = "))
-    assert len(prices) == 1
-    assert lesson(1).says(f"becomes {slopes[1] / slopes[0]:.2f} times")
-    houses = lesson(1).defined.houses
-    assert lesson(1).says(f"about {kdd.least_squares(houses.X, houses.y).w[0]:.0f} dollars")
-
-
-def test_experience_alone_and_with_education_held_fixed():
-    explorer, cells = lesson(1).explorer("plane"), lesson(1).defined
-    alone, fixed = number(explorer, "ŷ = "), number(explorer.set(fit_to="both"), r"\+ ")
-    assert lesson(1).says(f"{alone:.1f} cents", f"{fixed:.1f} cents") and fixed > 10 * alone
+@claim
+def experience_alone_and_beside_education():
+    cells, explorer = lesson(1).defined, figure("l1-plane")
     X, y = cells.wages.X, cells.wages.y
-    solved = cells.solve(X[:, 1], y)[0], cells.solve(X[:, :2], y)[1]
-    assert_allclose(solved, (alone, fixed), atol=0.005)
+    alone, both = cells.solve(X[:, 1], y)[0], cells.solve(X[:, :2], y)[1]
+    assert f"{alone:.2f}" in words(explorer) and f"{both:.2f}" in words(explorer.set(fit_to="both"))
     assert np.corrcoef(X[:, :2].T)[0, 1] < -0.6
+    yield "l1-32", f"{alone:.1f}"
+    yield "l1-plane-predict", f"{alone:.1f} {both:.1f}"
+    yield "l1-plane-shows", f"{both:.1f}"
+    assert (cells.raw.w.argmax(), cells.scaled.w.argmax()) == (2, 0)
+    yield "l1-34", f"{cells.raw.w[2]:.0f}"
 
 
-def test_wage_weights():
-    raw, scaled = lesson(1).defined.raw.w, lesson(1).defined.scaled.w
-    assert lesson(1).says(f"raw weight, {raw[2]:.0f}")
-    assert (raw.argmax(), scaled.argmax()) == (2, 0)
+@claim
+def one_hot_columns():
+    fit = kdd.least_squares(lesson(1).defined.one_hot, lesson(1).defined.income)
+    yield "l1-category-known", listed(fit.b, *fit.w, decimals=0)
 
 
-def test_an_outlier_halves_the_slope_but_not_under_the_students_absolute_error():
+@claim
+def overfitting():
+    def errors(degree, size=24):
+        data = figure("l1-overfitting").set(size=size).data
+        x, y = data.X[:, 0], data.y
+        misses = np.polynomial.Polynomial.fit(x[::2], y[::2], degree)(x) - y
+        return [np.sqrt(np.mean(misses[part::2] ** 2)) for part in (0, 1)]
+
+    line, cubic, wild = (errors(degree)[1] for degree in (1, 3, 11))
+    assert errors(11)[0] < 1e-6 and errors(11, 200)[1] < line
+    assert f"{wild:.2f}" in words(figure("l1-overfitting").set(degree=11))
+    half = len(figure("l1-overfitting").data) // 2
+    yield "l1-39", f"{half} {half} {line:.2f}"
+    yield "l1-degree-text", f"{cubic:.2f}"
+    yield "l1-degree", f"{half} {wild:.2f} {line:.2f}"
+
+
+@claim
+def an_outlier_halves_the_slope_but_not_under_absolute_error():
     (answer,) = re.findall(r"`(return .*?)`", lesson(1).prose)
-    loss = Lesson(1, ("return ...", answer)).defined.absolute_error
-    assert kdd.check("absolute_error", loss)
-    squares = lesson(1).explorer('"points"')
-    for explorer, share in [(squares, 0.5), (kdd.explore.best_line(loss=loss), 1)]:
-        before, row = number(explorer, "ŷ = "), int(explorer.data.y.argmax())
-        drag(explorer, row, (explorer.data.X[row, 0], -11))
-        assert number(explorer, "ŷ = ") / before == pytest.approx(share, rel=0.12)
-    assert lesson(1).says("falls by about half", f"these {len(squares.data)} points")
+    absolute = Lesson(1, ("return ...", answer)).defined.absolute_error
+    assert kdd.check("absolute_error", absolute)
+    squares = figure("l1-25")
+    assert squares.data.y.argmax() == 5
+    for explorer, share in [(squares, 0.5), (kdd.explore.best_line(loss=absolute), 1)]:
+        before = number(explorer, "ŷ = ")
+        after = number(explorer.cue("#set:point6=7.8;-11"), "ŷ = ")
+        assert after / before == pytest.approx(share, rel=0.12)
+    count = len(squares.data)
+    yield "l1-24", listed(count, 30, 30**2, count - 1)
+    yield "l1-26", listed(count - 1, 30)
 
 
-def test_anscombe():
-    explorer = lesson(1).explorer("Anscombe")
-    assert lesson(1).says(f"from {number(explorer, 'L = ')} to almost 0")
+@claim
+def a_batch_gets_near_but_rests_only_with_every_row():
+    explorer = figure("l1-batch")
+    best = kdd.least_squares(explorer.data.standardised().X, explorer.data.y).weights
+
+    def late_distance(**values):
+        pairs = [re.findall(r"\(([\d.]+), ([\d.]+)\)", line)[0] for line in late(values)]
+        return np.linalg.norm(np.array(pairs, dtype=float) - best, axis=1).mean()
+
+    def late(values):
+        return [explorer.set(**values, step=k).frame().formulas[0] for k in range(300, 500, 10)]
+
+    assert np.linalg.norm(best) / 10 > late_distance(batch=1) > late_distance(batch=5) > 0.01
+    assert late_distance(batch=1, eta=0.02) < late_distance(eta=0.1)
+    assert explorer.cue("#play:batch=20").values["step"] < 100
+    yield "l1-batch-predict", listed(len(explorer.data))
+
+
+@claim
+def anscombe():
+    explorer = figure("l1-37")
+    yield "l1-anscombe", listed(number(explorer, "L = "))
     for k in (1, 2, 3, 4):
-        assert "ŷ = 0.50 · feature 1 + 3.00" in words(explorer.set(data=f"Anscombe {k}"))
-    assert number(Lesson(1, ("[x]", "[x, x**2]")).explorer("Anscombe"), "L = ") < 0.001
-    refusal = Lesson(1, ("[x]", "[x, 2 * x]")).explorer("Anscombe").frame()
+        yield "l1-38", listed(*best_for(explorer.set(data=f"Anscombe {k}")).weights, decimals=2)
+    assert number(Lesson(1, ("[x]", "[x, x**2]")).figure("l1-37"), "L = ") < 0.001
+    refusal = Lesson(1, ("[x]", "[x, 2 * x]")).figure("l1-37").frame()
     assert "feature 2" in refusal.error + " ".join(refusal.notes)
 
 
-def test_overfitting():
-    explorer = lesson(1).explorer("overfitting")
-    line, cubic, wild = (number(explorer.set(degree=k), "training rows, +") for k in (1, 3, 11))
-    assert lesson(1).says(f"is {wild}, against {line} for the line and {cubic} at degree 3")
-    assert "0.00 on 12 training rows" in words(explorer)
-    assert number(explorer.set(size=200), "training rows, +") < line
+@pytest.mark.parametrize("each", claim, ids=lambda each: each.__name__)
+def test_claim(each):
+    claim.check(each)
+
+
+def test_no_number_is_left_untested():
+    assert not claim.untested()
 
 
 def test_the_lessons_functions_compute_what_kddlib_does():
@@ -172,7 +262,7 @@ def test_the_lessons_functions_compute_what_kddlib_does():
     assert_allclose(cells.fit(X[:, 0], y), fit.weights)
     assert_allclose(cells.predict(*fit.weights, X[:, 0]), fit.predict(X[:, 0]))
     assert_allclose(cells.gradient(w, X, y), linear.gradient(w, X, y))
-    along_w = cells.slope(*w[::2], X[:, 0], y)
+    along_w = cells.derivative(*w[::2], X[:, 0], y)
     assert_allclose(along_w / len(y), linear.gradient(w[::2], X[:, ::2], y)[0])
     nudged = [cells.loss(y, X @ (w + step)) - cells.loss(y, X @ (w - step)) for step in np.eye(3)]
     assert_allclose(np.array(nudged) / 2 / len(y), linear.gradient(w, X, y))

@@ -1,173 +1,217 @@
-"""What lesson 3 says about a picture holds on the explorer that its own cell makes."""
+"""What lesson 3 says holds for its own code, and on the explorers that its own cells make."""
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import kddlib as kdd
-from kddlib.author import BEST
 from kddlib.models.inputs import with_dummy
-from tests.explore.geometry import panels
-from tests.explore.hands import drag, number, words
+from tests.explore.hands import number, words
+from tests.notebooks.claims import Claims, listed
 from tests.notebooks.lessons import Lesson, lesson
 
-
-def along(explorer, before, steps):
-    return np.array([number(explorer.set(step=step), before) for step in steps])
-
-
-def test_score_odds_and_probability():
-    explorer = lesson(3).explorer("sigmoid=sigmoid")
-    assert "odds are 2.72 and the probability is 0.73" in words(explorer)
-    assert words(lesson(3).explorer("sigmoid_curve(x=7")) == words(explorer)
-    assert "score is 0 at x = 5.00" in words(explorer)
-    odds_ratio = number(explorer.set(x=8), "odds are ") / 2.72
-    assert lesson(3).says(f"e^{{0.5}} \\approx {odds_ratio:.2f}")
-    assert "odds are 1.00 and the probability is 0.50" in words(explorer.set(w=1, b=-5, x=5))
-    gains = np.diff([number(explorer.set(x=x), "probability is ") for x in (5, 6, 9, 10)])
-    assert lesson(3).says(f"gains {gains[0]:.2f} from score 0 to 1, but only {gains[2]:.2f}")
+GIVENS = {"l3-aims": "50 10 12 18", "l3-further": "90", "l3-25": "1986", "l3-elsewhere": "31"}
+claim = Claims(3, GIVENS | {"l3-03": "25"})
+OURS, STEEPER = np.array([0.5, -2.5]), np.array([1, -4.5])
 
 
-def test_three_probabilities_and_their_product():
+def figure(cell):
+    return lesson(3).figure(cell)
+
+
+def passing(hours, w=OURS):
+    return lesson(3).defined.sigmoid(w[0] * hours + w[1])
+
+
+def climb(data, eta, steps):
+    """The path of the lesson's own `ascend`."""
+    X = with_dummy(data.X)
+    return np.array([lesson(3).defined.ascend(X, data.y, eta, count) for count in steps])
+
+
+def confusion(rows, threshold):
+    """True positives, false negatives, false positives and true negatives."""
+    training = lesson(3).defined.training
+    called = kdd.logistic_regression(training.X, training.y).probability(rows.X) > threshold
+    return [((rows.y == y) & (called == y_hat)).sum() for y in (1, 0) for y_hat in (1, 0)]
+
+
+@claim
+def scores_and_probabilities():
+    for cell in ("l3-first", "l3-06", "l3-odds", "l3-three", "l3-11"):
+        assert [figure(cell).values[name] for name in "wb"] == OURS.tolist()
+    seven, two, five = passing(np.array([7, 2, 5]))
+    yield "l3-first-text", f"{seven:.2f} {100 * seven:.0f} 100 {two:.2f} {five}"
+    yield "l3-03", f"{np.e:.2f}"
+    yield "l3-05", f"{five} {listed(*OURS, -OURS[1])} {seven:.2f}"
+    yield "l3-predict-double", listed(passing(5, 2 * OURS), 2 * 5)
+    yield "l3-07", f"{seven:.2f} {passing(7, 2 * OURS):.2f}"
+    yield "l3-31", f"{seven:.2f}"
+
+
+@claim
+def odds():
+    rows = [f"{p:.3f} {1 - p:.3f} {p / (1 - p):.2f}" for p in passing(np.array([6, 7]))]
+    yield "l3-odds-text", f"{passing(5)} {' '.join(rows)} {np.exp(OURS[0]):.2f}"
+
+
+@claim
+def three_probabilities_and_their_product():
     cells, students = lesson(3).defined, kdd.datasets.study_hours()
-    assert {*zip(cells.hours, cells.passed, strict=True)} < {
-        *zip(students.X[:, 0], students.y, strict=True)
-    }
-    p = cells.sigmoid(cells.X @ [0.5, -2.5])
-    bars = cells.chance(p, cells.passed)
-    assert lesson(3).says(
-        *(f"| {each:.2f} |" for each in p),
-        "{:.2f} × {:.2f} × {:.2f} = {:.2f}".format(*bars, bars.prod()),
-        f"\\approx {np.log(bars).sum():.1f}",
-        f"1 − {p[1]:.2f} = {1 - p[1]:.2f}",
-    )
+    everyone = {*zip(students.X[:, 0], students.y, strict=True)}
+    assert {*zip(cells.hours, cells.passed, strict=True)} < everyone
+    p = passing(cells.hours)
+    bars, other = (cells.chance(passing(cells.hours, w), cells.passed) for w in (OURS, STEEPER))
+    assert f"{bars.prod():.2f}" in words(figure("l3-three"))
+    yield "l3-08", listed(*np.column_stack([p, bars]).ravel(), decimals=2)
+    yield "l3-product", listed(*bars, bars.prod(), *other, other.prod(), decimals=2)
+    logs = f"{np.log(bars).sum():.1f} {1 - np.log(1 + np.e):.2f} {bars[2]:.2f}"
+    yield "l3-16", f"{listed(*bars, decimals=2)} {logs}"
 
 
-def test_the_likelihood_rises_and_falls():
-    explorer = lesson(3).explorer("likelihood(")
-    fit = kdd.logistic_regression(explorer.data.X, explorer.data.y)
-    assert lesson(3).says(f"$w = {fit.w[0]:.1f}$, $b = {fit.b:.1f}$")
-    assert (fit.predict(explorer.data.X) != explorer.data.y).sum() == 2
-    products = [number(explorer.set(w=w, b=-5 * w), "… = ") for w in (0.5, 1, 2.5)]
-    assert products[2] < products[0] < products[1]
+@claim
+def the_likelihood_rises_and_falls():
+    data, likelihood = figure("l3-11").data, lesson(3).defined.likelihood
+    products = [likelihood([w, -5 * w], with_dummy(data.X), data.y) for w in (0.5, 1, 2.5)]
+    fit = kdd.logistic_regression(data.X, data.y)
+    assert products[2] < products[0] < products[1] and (fit.predict(data.X) != data.y).sum() == 2
+    yield "l3-10", f"{products[0]:.2g}"
+    yield "l3-predict-steeper", listed(passing(5))
+    yield "l3-steeper-shows", listed(*fit.weights, decimals=1)
 
 
-def test_products_underflow_where_logs_do_not():
-    cells, curves = lesson(3).defined, [[0.5, -2.5], [1, -4.5]]
-    assert [cells.likelihood(w, cells.many_X, cells.many_y) for w in curves] == [0, 0]
-    first, second = (cells.log_likelihood(w, cells.many_X, cells.many_y) for w in curves)
-    assert -np.inf < first < second
+@claim
+def products_underflow_where_logs_do_not():
+    cells = lesson(3).defined
+    many = cells.many_X, cells.many_y
+    assert [cells.likelihood(w, *many) for w in (OURS, STEEPER)] == [0, 0]
+    yield "l3-13", f"{len(cells.many_y) // 3} {len(cells.many_y):,}"
+    yield "l3-maximum", listed(*(round(cells.log_likelihood(w, *many)) for w in (STEEPER, OURS)))
 
 
-def test_steps_shorten_near_the_top():
-    explorer = lesson(3).explorer("hill")
-    strides = np.diff(along(explorer, "‖w‖ = ", range(0, 24, 4)))
-    assert (np.diff(strides) < 0).all() and strides[-1] > 0
-    assert "Converged" in words(explorer.set(step=500)) and "not the" not in words(explorer)
-    assert lesson(3).says(f"takes {explorer.values['step']} steps")
-    top = number(explorer, "‖w‖ = ")
-    assert "Converged" in words(explorer.set(eta=15))
-    first, *rest = along(explorer, "‖w‖ = ", range(1, 6))
-    assert first > 1.5 * top and (np.diff([first, *rest]) < 0).all()
+@claim
+def one_step_by_hand():
+    cells = lesson(3).defined
+    errors = cells.passed - cells.sigmoid(0)
+    table = np.column_stack([errors, errors[:, None] * cells.X])
+    gradient = cells.gradient(np.zeros(2), cells.X, cells.passed)
+    yield "l3-18", f"{listed(*table.ravel(), *errors @ cells.X)} {listed(*gradient, decimals=2)}"
+    yield "l3-step-text", listed(0.3, *cells.ascend(cells.X, cells.passed, 0.3, 1))
 
 
-def test_the_same_eta_never_settles_on_challengers_sharper_hill():
-    explorer = lesson(3).explorer("Challenger").set(step=500)
-    assert "Converged" in words(explorer) and "Bouncing" in words(explorer.set(eta=15))
-
-    def sharpest_bend(data):
-        X, fit = with_dummy(data.standardised().X), kdd.logistic_regression(data.X, data.y)
-        p = fit.probability(data.X)
-        return np.linalg.eigvalsh(X.T * (p * (1 - p)) @ X / len(X)).max()
-
-    assert sharpest_bend(explorer.data) > 2 / 15 > sharpest_bend(kdd.datasets.study_hours())
-
-
-def test_challenger():
-    explorer = lesson(3).explorer("flights")
-    assert_allclose(number(explorer, "odds are "), 0.3, atol=0.005)
-    assert number(explorer, "probability is ") == 0.23
-    assert number(explorer.set(x=31), "probability is ") == 0.9996
-    assert number(explorer, "odds are ") == pytest.approx(2500, rel=0.03)
-    x, y = explorer.data.X[:, 0], explorer.data.y
-    assert x.min() == 53 and y[x < 65].tolist() == [1] * 4
-    assert lesson(3).says(f"\\approx {np.exp(-lesson(3).defined.w / x.std()):.2f}")
+@claim
+def steps_shorten_near_the_top():
+    explorer = figure("l3-hill")
+    scaled = explorer.data.standardised()
+    path = climb(scaled, 3, range(30))[:, 0]
+    assert path[1] > 0 and (np.diff(path, 2) < 0).all()
+    yield "l3-hill-text", listed(kdd.sigmoid(0))
+    yield "l3-hill-shows", listed(explorer.cue("#set:step=end").values["step"])
+    first, *rest = climb(scaled, 15, range(1, 6))[:, 0]
+    assert first > 1.5 * path[-1] and (np.diff([first, *rest]) < 0).all()
+    assert explorer.cue("#play:eta=15").values["step"] < 40
+    sharper = figure("l3-challenger-hill")
+    assert sharper.cue("#play:").values["step"] < sharper.cue("#play:eta=15").values["step"] == 500
 
 
-def test_overlapping_classes_settle_and_separated_ones_do_not():
-    explorer = lesson(3).explorer("ascent")
-    assert "Converged" in words(explorer.set(step=500))
-    explorer.set(gap=1)
-    assert (np.diff(along(explorer, "‖w‖ = ", (100, 400, 500))) > 0.2).all()
-    assert "no maximum" in words(explorer)
+@claim
+def challenger():
+    flights, explorer = lesson(3).defined.flights, figure("l3-28")
+    fit, x = kdd.logistic_regression(flights.X, flights.y), flights.X[:, 0]
+    assert_allclose([explorer.values["w"], explorer.values["b"]], fit.weights, atol=1e-4)
+    warm, cold = fit.probability([[70], [31]])
+    odds, ratio = warm / (1 - warm), np.exp(-fit.w[0])
+    yield "l3-25", listed(len(flights))
+    yield "l3-20", "500"
+    assert "steps=500" in lesson(3).source("l3-26")
+    warm_day = f"{(70 - 32) / 1.8:.0f} {warm:.2f} {1 - warm:.2f} {odds:.1f}"
+    yield "l3-27", f"{-fit.w[0]:.4f} {ratio:.2f} {warm_day}"
+    assert round(odds * (1 + 39 * (ratio - 1))) == 3
+    by_hand = round(round(odds, 1) * round(ratio, 2) ** 39, -2)
+    assert cold / (1 - cold) == pytest.approx(by_hand, rel=0.03)
+    options = f"{odds * ratio * 39:.0f} {odds:.1f} {ratio:.2f} {by_hand:,.0f}"
+    yield "l3-predict-odds", f"{70 - 31} 70 {options}"
+    assert flights.y[x < 65].tolist() == [1] * 4
+    yield "l3-29", f"{cold:.4f} {x.min():g} 31 65"
 
 
-def test_a_penalty_stops_w_and_hardly_moves_the_boundary():
-    explorer = lesson(3).explorer("step=70")
-
-    def boundary():
-        w = np.array([number(explorer, at) for at in (r"has w = \(", r"has w = \S+ ", "b = ")])
-        return w / np.linalg.norm(w[:2])
-
-    free = boundary()
-    assert "Converged" not in words(explorer) and lesson(3).says("taken 70 steps")
-    assert "Converged" in words(explorer.set(penalty=0.01))
-    assert lesson(3).says(f"at about {number(explorer, '‖w‖ = '):.1f}")
-    assert_allclose(boundary(), free, atol=0.15)
+@claim
+def overlapping_classes_settle_and_separated_ones_do_not():
+    explorer = figure("l3-23")
+    assert explorer.cue("#play:").values["step"] < 500
+    assert all(f"{p}'" in str(explorer.frame().layers) for p in (0.1, 0.5, 0.9))
+    yield "l3-22", "0.1 0.5 0.9"
+    apart = explorer.set(gap=1).data
+    assert kdd.logistic_regression(apart.X, apart.y).status == "separated"
+    lengths = np.linalg.norm(climb(apart, 2, (100, 400, 500))[:, :2], axis=1)
+    assert (np.diff(lengths) > 0.2).all()
 
 
-def counts(explorer):
-    """Found, missed and false alarms."""
-    return [int(number(explorer, before)) for before in ("rows: +", "found, ", "missed, ")]
+@claim
+def a_penalty_stops_w_and_hardly_moves_the_boundary():
+    explorer, gradient = figure("l3-penalty"), lesson(3).defined.gradient
+    X, y, steps = with_dummy(explorer.data.X), explorer.data.y, explorer.values["step"]
+    free, w = climb(explorer.data, 5, [steps])[0], np.zeros(3)
+    for _ in range(500):
+        w = w + 5 * (gradient(w, X, y) - 0.01 * w * (1, 1, 0))
+    assert_allclose(w / np.linalg.norm(w[:2]), free / np.linalg.norm(free[:2]), atol=0.15)
+    assert f"({w[0]:.2f}, {w[1]:.2f}," in words(explorer.set(penalty=0.01))
+    yield "l3-penalty-text", f"{steps} {np.linalg.norm(w[:2]):.1f}"
 
 
-def test_a_lower_threshold_misses_fewer_and_alarms_more():
-    explorer = lesson(3).explorer("threshold")
-    high, middle, low = (counts(explorer.set(threshold=each)) for each in (0.8, 0.5, 0.2))
+@claim
+def the_confusion_matrix_and_its_measures():
+    cells = lesson(3).defined
+    high, middle, low = (confusion(cells.training, each) for each in (0.8, 0.5, 0.2))
     assert high[1] > middle[1] > low[1] == 0 and high[2] < middle[2] < low[2]
-    assert lesson(3).says(
-        f"{middle[1]} of the {low[0]} ill patients are missed, with {middle[2]} false alarms",
-        f"none is missed, with {low[2]}",
-    )
+    yield "l3-31", listed(len(cells.patients), len(cells.training), len(cells.held_out))
+    yield "l3-threshold-text", listed(len(cells.training), *middle)
+    yield "l3-threshold-shows", listed(middle[1], low[1], middle[2], low[2])
+    found, missed, alarms, cleared = middle
+    measures = f"{found / (found + alarms):.2f} {found / (found + missed):.2f}"
+    yield "l3-held-out-text", f"{listed(*middle, 40, (found + cleared) / 40)} {measures}"
+    assert all(each in words(figure("l3-held-out").set(threshold=0.5)) for each in measures.split())
+    yield "l3-held-out-text", f"{low[0]} {low[0] + low[2]} {low[0] / (low[0] + low[2]):.2f}"
+    found, missed, alarms, _ = confusion(cells.held_out, 0.2)
+    later = f"{found / (found + missed):.2f} {low[2]} {alarms} {found / (found + alarms):.2f}"
+    yield "l3-predict-held-out", f"0.2 {low[0]} {found} {found + missed} {later}"
 
 
-def test_held_out_patients_fare_worse_as_they_tend_to():
-    explorer = lesson(3).explorer("reveal")
-    found, missed, alarms = counts(explorer)
-    assert len(panels(explorer)) == 1, "the ROC curve is explained only later"
-    assert (found, missed) == (20, 0) and "held-out" not in words(explorer)
-    later = counts(explorer.set(reveal=True))
-    assert lesson(3).says(
-        f"finds {later[0]}, and the false alarms rise from {alarms} to {later[2]}"
-    )
+@claim
+def the_area_under_the_roc_curve():
+    explorer = figure("l3-32")
+    areas = [number(explorer.set(gap=gap), "AUC[ =is]+") for gap in (-2, -1, 0.5)]
+    assert 0.5 < areas[0] < areas[1] < areas[2] == 1
+    rng = np.random.default_rng(0)
+    yield "l3-roc", f"{(rng.random(9999) > rng.random(9999)).mean():.1f}"
 
+
+@pytest.mark.parametrize("each", claim, ids=lambda each: each.__name__)
+def test_claim(each):
+    claim.check(each)
+
+
+def test_no_number_is_left_untested():
+    assert not claim.untested()
+
+
+def test_a_test_set_usually_fares_worse():
     def extra_mistakes(parts):
         fit = kdd.logistic_regression(parts[0].X, parts[0].y)
         return np.diff([(fit.predict(part.X) != part.y).sum() for part in parts])
 
-    assert (
-        np.mean([extra_mistakes(lesson(3).defined.patients.split(0.5, k)) for k in range(50)]) > 0
-    )
-
-
-def test_the_threshold_moves_the_dot_and_the_gap_the_roc_curve():
-    explorer = lesson(3).explorer("threshold(show")
-
-    def area(**values):
-        across, up = panels(explorer.set(**values), 360)[1].lines(BEST)[0].T
-        return np.trapezoid(up, across)
-
-    assert area(threshold=0.2) == area(threshold=0.8) < area(gap=-0.5) < area(gap=0.5)
+    patients = lesson(3).defined.patients
+    assert np.mean([extra_mistakes(patients.split(0.5, seed)) for seed in range(50)]) > 0
 
 
 def test_the_function_left_to_write_opens_its_figure_once_it_is_written():
     assert not lesson(3).displayed
     (explorer,) = Lesson(3, ("return ...", "return p > threshold")).displayed
-    assert "4 missed" in words(explorer) and "differ" not in words(explorer)
+    assert words(explorer) == words(figure("l3-patients"))
 
 
 def test_a_far_point_fools_only_least_squares():
-    explorer = lesson(3).explorer("three_models")
-    assert words(explorer).count("gets 0 of") == 3
-    drag(explorer, int(explorer.data.X.sum(axis=1).argmax()), (10.5, 10.5))
+    explorer = figure("l3-38")
+    assert words(explorer).count("gets 0 of") == 3 and explorer.data.X.sum(axis=1).argmax() == 5
+    explorer.cue("#set:point6=10.5;10.5")
     assert number(explorer, "Least squares gets ") >= 2 and words(explorer).count("gets 0 of") == 2

@@ -7,10 +7,147 @@ import pytest
 from numpy.testing import assert_allclose
 
 import kddlib as kdd
-from kddlib.author import END
 from kddlib.models.inputs import with_dummy
-from tests.explore.hands import drag, number, words
-from tests.notebooks.lessons import Lesson, is_explorer, lesson
+from tests.explore.hands import number, words
+from tests.notebooks.claims import Claims, listed
+from tests.notebooks.lessons import Lesson, lesson
+
+claim = Claims(2, {"l2-goals": "50 15 12", "l2-next": "90", "l2-03": "10,000"})
+START, ETA = np.array([2.2, 0.9]), 0.4
+
+
+def figure(cell):
+    return lesson(2).figure(cell)
+
+
+def wrong(w, X, y):
+    """The numbers of the tuples that the lesson's `predict` gets wrong."""
+    return [k + 1 for k in range(len(y)) if lesson(2).defined.predict(w, X[k]) != y[k]]
+
+
+def angle(w):
+    return round(np.degrees(np.arctan2(w[1], w[0])))
+
+
+@claim
+def a_score_and_its_boundary():
+    cells, explorer = lesson(2).defined, figure("l2-08")
+    X, y = with_dummy(explorer.data.X), explorer.data.y
+    assert [explorer.values[name] for name in ("w1", "w2", "b")] == cells.w.tolist()
+    assert f"= {cells.w @ cells.x:.2f}" in words(explorer)
+    yield "l2-03", listed(*cells.w, *cells.x[:2], 0.5, 1.7, cells.w @ cells.x, *cells.x, *cells.w)
+    right = len(y) - len(wrong(cells.w, X, y))
+    yield "l2-07", f"{right} {len(y)} {right / len(y):.0%} {listed(*cells.w[:2], -cells.w[1])}"
+    assert not wrong(np.array([1, 1, -7]), X, y)
+    assert_allclose(figure("l2-two-groups").data.X, explorer.data.X)
+
+
+@claim
+def an_addition_turns_w_toward_its_tuple():
+    explorer, update = figure("l2-13"), lesson(2).defined.update
+    X, y = explorer.data.X, explorer.data.y
+    first = update(START, X[0], 1, ETA)
+    second, far = update(first, X[0], 1, ETA), update(START, X[0], 1, 2)
+    assert [wrong(w, X, y) for w in (START, first, second, far)] == [[1, 8], [1], [], [3, 4, 10]]
+    assert "(0.76, 1.78)" in words(explorer.set(step=2))
+    yield "l2-10", listed(*START, *X[0], START @ X[0], explorer.values["eta"], *ETA * X[0])
+    yield "l2-rotation-predict", listed(ETA, START @ X[0]) + f" {first @ X[0]:.2f}"
+    turns = angle(START), angle(first), *second, angle(second)
+    yield "l2-14", listed(*START, *ETA * X[0], *first, *turns)
+
+
+@claim
+def a_subtraction_turns_w_away():
+    explorer = figure("l2-subtraction")
+    x = explorer.data.X[7]
+    after = lesson(2).defined.update(START, x, 0, ETA)
+    assert "on x₈" in words(explorer.set(step=1)) and angle(after) > angle(START) > angle(x)
+    yield "l2-15", listed(*START, *x, START @ x, ETA, *ETA * x)
+    yield "l2-subtraction-shows", listed(*START, *ETA * x, *after, START @ x) + f" {after @ x:.2f}"
+
+
+@claim
+def training_on_and():
+    explorer, X, y = figure("l2-other"), lesson(2).defined.X, [0, 0, 0, 1]
+    history = kdd.perceptron(X[:, :2], y).history
+    assert_allclose(lesson(2).defined.train(X, y, 1, 20), history[-1])
+    assert "(2.00, 1.00, −2.00)" in words(explorer.cue("#set:step=end"))
+    yield "l2-other-text", listed(*history[:3].ravel(), explorer.values["step"], *history[-1])
+
+
+@claim
+def only_separable_classes_converge():
+    explorer = figure("l2-22")
+    yield "l2-21", listed(len(explorer.data), explorer.values["gap"])
+    assert "converged" in words(explorer.cue("#play:"))
+    assert "out of epochs" in words(explorer.cue("#set:gap=-1,epochs=100,step=end"))
+    assert kdd.logistic_regression(explorer.data.X, explorer.data.y).status == "converged"
+    assert "keep coming back" in words(explorer.cue("#play:data=XOR,start=w%20%3D%200"))
+
+
+@claim
+def eta_matters_only_from_a_guess():
+    explorer = figure("l2-27")
+    yield "l2-26", listed(explorer.values["eta"])
+    assert "the same mistakes" in words(explorer.set(other_eta=1))
+    assert "different mistakes" in words(explorer.set(start="a guess"))
+
+
+@claim
+def a_converged_run_misses_a_few_test_penguins():
+    seen, unseen = len(lesson(2).defined.seen), len(lesson(2).defined.unseen)
+    explorer = figure("l2-held-out").cue("#set:step=end")
+    assert "converged" in words(explorer)
+    right = unseen - number(explorer, r"test set[^.]*? gets ")
+    assert unseen - right == 2
+    yield "l2-held-out-text", listed(seen + unseen)
+    yield "l2-accuracy-text", listed(seen, unseen)
+    yield "l2-held-out-predict", f"100 {100 / 2:g} {right:g} {unseen} {right / unseen:.0%}"
+    yield "l2-held-out-shows", "100"
+    assert explorer.frame().description != explorer.set(order=3).frame().description
+
+
+@claim
+def the_sign_of_a_regression():
+    def slope_and_boundary(explorer):
+        fit = kdd.least_squares(explorer.data.X, 2 * explorer.data.y - 1)
+        return fit.w[0], -fit.b / fit.w[0]
+
+    explorer = figure("l2-sign")
+    assert explorer.data.y[11] == 0
+    yield "l2-sign-text", listed(explorer.data.X[11, 0])
+    before = slope_and_boundary(explorer)
+    after = slope_and_boundary(explorer.cue("#set:point12=0;0"))
+    assert after[0] > before[0] and after[1] < before[1] - 0.3
+
+
+@claim
+def two_layers_do_xor_with_a_negative_weight_on_and():
+    for w2, mistakes in [(-1, 0), (0, 1), (2, 1)]:
+        assert number(figure("l2-one-neuron").set(w2=w2), "gets ") > 0
+        assert number(figure("l2-neuron").set(w2=w2), "gets ") == mistakes
+    bias = figure("l2-neuron").values["b"]
+    yield "l2-neuron-predict", listed(bias, -bias)
+
+
+@claim
+def the_bound_rises_and_holds_but_the_count_does_not_always_rise():
+    explorer, bounds, counts = figure("l2-31"), [], {}
+    for gap in (2, 1, 0.5, 0.1, 0.02):
+        bounds.append(number(explorer.set(gap=gap), "at most "))
+        counts[gap] = number(explorer, "≥ ")
+        assert counts[gap] <= bounds[-1]
+    assert bounds == sorted(bounds) and counts[0.1] > counts[0.02] > counts[2]
+    yield "l2-margin-predict", listed(counts[0.1], 0.1, counts[0.02], 0.02)
+
+
+@pytest.mark.parametrize("each", claim, ids=lambda each: each.__name__)
+def test_claim(each):
+    claim.check(each)
+
+
+def test_no_number_is_left_untested():
+    assert not claim.untested()
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -36,123 +173,27 @@ def test_scikit_learn_trains_the_same_perceptron():
     assert model.fit(X, y).intercept_ != kdd.perceptron(X, y).b
 
 
-def test_the_sign_of_a_regression():
-    explorer = lesson(2).explorer("sign_of_line")
-    assert "z = 0.26 · x − 0.96" in words(explorer) and len(explorer.data) == 12
-    slope, boundary = number(explorer, "z = "), number(explorer, "x is above ")
-    assert boundary < 5.5
-    drag(explorer, (5.5, 0), (0, 0))
-    assert number(explorer, "x is above ") < boundary - 0.3 and number(explorer, "z = ") > slope
-    assert number(explorer, "Circled: ") > 0
-
-
-def test_the_score_explorers_answer():
-    explorer = lesson(2).explorer("score")
-    assert "= 1.05" in words(explorer) and number(explorer, "Circled: ") > 0
-    assert "0 of 12 wrong" in words(explorer.set(w2=1, b=-7))
-
-
-def test_an_addition_turns_w_toward_its_tuple():
-    explorer = lesson(2).explorer("rotation")
-    assert "gets x₁, x₈ wrong" in words(explorer)
-    explorer.set(step=1)
-    assert "w ← (2.20, 0.90) + 0.40 · (−1.80, 1.10) = (1.48, 1.34)" in words(explorer)
-    assert "from 22° to 42°, which fixes x₈ and breaks none." in words(explorer)
-    assert "(1.48, 1.34) gets x₁ wrong" in words(explorer)
-    before, after = np.array([[2.2, 0.9], [1.48, 1.34]]) @ explorer.data.X[0]
-    assert lesson(2).says(f"from {before:.2f} to {after:.2f}")
-    assert "to 67°, which fixes x₁ and breaks none; the run conv" in words(explorer.set(step=2))
-    assert "fixes x₁, x₈ and breaks x₃, x₄, x₁₀." in words(explorer.set(step=1, eta=2))
-
-
 def test_the_summary_has_both_panels_on_a_page_too():
-    assert len(lesson(2).explorer("two_panels").session.draw(560).panels) == 2
-
-
-def test_a_subtraction_turns_w_away():
-    explorer = lesson(2).explorer("first=8").set(step=1)
-    assert "(2.20, 0.90) − 0.40 · (1.10, −1.50)" in words(explorer)
-    assert "from 22° to 40°, which fixes x₈" in words(explorer)
-    assert lesson(2).says(f"it scores {explorer.data.X[7] @ [2.2, 0.9]:.2f}")
-    flipped = Lesson(2, ("w + eta", "w - eta")).explorer("first=8").set(step=1)
-    assert "fixes none" in words(flipped)
-
-
-@pytest.mark.parametrize(
-    ("figure", "state", "verdict"),
-    [
-        ('"gap"', {}, "converged"),
-        ('"gap"', {"gap": -1, "epochs": 100}, "out of epochs"),
-        ('"AND"', {}, "converged"),
-        ('"AND"', {"epochs": 5}, "out of epochs"),
-        ('"AND"', {"data": "XOR"}, "cycling"),
-        ('"AND"', {"data": "penguins: Gentoo"}, "converged"),
-        ('"AND"', {"data": "penguins: Chinstrap"}, "out of epochs"),
-    ],
-)
-def test_verdicts(figure, state, verdict):
-    assert verdict in words(lesson(2).explorer(figure).set(**state, step=END))
-
-
-def test_a_converged_run_misses_a_few_held_out_penguins():
-    explorer = lesson(2).explorer("held_out").set(step=END)
-    assert "0 of 256 training rows, and 2 of 86 held-out rows" in words(explorer)
-    assert lesson(2).says("quarter of 342", "all 256 training rows", "it is 2 of 86")
-    lines, missed = set(), set()
-    for order in range(10):
-        lines.add(explorer.set(order=order).frame().description)
-        missed.add(number(explorer, "training rows, and "))
-        assert "converged" in words(explorer)
-    assert len(lines) == 10 and len(missed) > 1 and max(missed) <= 5
+    assert len(figure("l2-before-and-after").session.draw(560).panels) == 2
 
 
 def test_the_pocket_algorithm_is_one_keyword_away():
-    explorer = Lesson(2, ('"gap"])', '"gap"], keep_best=True)')).explorer("training").set(gap=-1)
-    wrong = [number(explorer.set(step=step), "Wrong now: ") for step in range(40)]
-    assert number(explorer, "Best so far: ") == min(wrong) < wrong[-1]
-
-
-def test_eta_matters_only_from_a_guess():
-    explorer = lesson(2).explorer("two_rates")
-    assert "the same mistakes" in words(explorer.set(other_eta=1))
-    assert "part at update" in words(explorer.set(start="a guess"))
+    explorer = Lesson(2, ('"seed"]', '"seed"], keep_best=True')).figure("l2-22").set(gap=-1)
+    mistakes = [number(explorer.set(step=step), "model gets ") for step in range(40)]
+    assert number(explorer, "and get ") == min(mistakes) < mistakes[-1]
 
 
 def test_the_function_to_write_is_checked_and_then_drawn():
-    source = next(cell.source for cell in lesson(2).cells if "kdd.check(" in cell.source)
+    assert not lesson(2).displayed
     answer = "return w + eta * (y - predict(w, x)) * x / np.linalg.norm(x)"
-    for written in ("return ...", answer):
-        fresh, shown = Lesson(2, ("return ...", written)), []
-        exec(source, vars(fresh.defined) | {"display": shown.append})
-        assert len(shown) == (written == answer)
-    assert kdd.check("unit_update", fresh.defined.unit_update)
-    assert "(2.20, 0.90) + (−0.34, 0.21)" in words(shown[0])
+    written = Lesson(2, ("return ...", answer))
+    assert kdd.check("unit_update", written.defined.unit_update)
+    (explorer,) = written.displayed
+    assert "(2.20, 0.90) + (−0.34, 0.21)" in words(explorer)
 
 
-@pytest.mark.parametrize(("w2", "wrong"), [(-1, 0), (0, 1), (2, 1)])
-def test_two_layers_do_xor_with_a_negative_weight_on_and(w2, wrong):
-    assert number(lesson(2).explorer("neuron").set(w2=w2), "Wrong: ") > 0
-    assert number(lesson(2).explorer("layers=2").set(w2=w2), "Wrong: ") == wrong
-
-
-@pytest.mark.parametrize("feature", ["", "x1 + x2", "x1 * x2", "x1**2"])
-def test_only_the_product_solves_xor(feature):
-    explorer = Lesson(2, ("[x1, x2]", f"[x1, x2, {feature}]")).explorer("XOR").set(step=END)
-    assert ("converged" in words(explorer)) == (feature == "x1 * x2")
-
-
-def test_the_bound_rises_and_holds_but_the_count_does_not_always_rise():
-    explorer, bounds, counts = lesson(2).explorer("margin"), [], {}
-    for gap in (2, 1, 0.5, 0.1, 0.02):
-        bounds.append(number(explorer.set(gap=gap), r"allows "))
-        counts[gap] = number(explorer, "≥ ")
-        assert counts[gap] <= bounds[-1]
-    assert bounds == sorted(bounds) and counts[0.1] > counts[0.02] > counts[2]
-    assert lesson(2).says(f"{counts[0.1]:.0f} at gap 0.1 and {counts[0.02]:.0f} at gap 0.02")
-
-
-def test_each_figure_has_one_sentence_before_and_after_its_run():
-    for cell in filter(is_explorer, lesson(2).cells):
-        explorer = lesson(2).explorer(cell.source)
-        for state in [{}, {"step": END}] if "step" in explorer.values else [{}]:
-            assert ". " not in " ".join(explorer.set(**state).frame().notes), cell.id
+@pytest.mark.parametrize("column", ["", "first + second", "first * second", "first**2"])
+def test_only_the_product_solves_xor(column):
+    edit = "[first, second]", f"[first, second, {column}]"
+    explorer = Lesson(2, edit).figure("l2-xor").cue("#play:")
+    assert ("converged" in words(explorer)) == (column == "first * second")

@@ -45,7 +45,7 @@ def test_scikit_learn_fits_the_same_line():
     assert_allclose(weights, fit.weights)
     r_squared = 1 - names.loss(y, fit.predict(X)) / names.loss(y, y.mean())
     assert names.model.score(X, y) == pytest.approx(r_squared)
-    assert lesson(1).says(f"the houses have {r_squared:.2f}")
+    assert lesson(1).says(f"the houses, R² is {r_squared:.2f}")
 
 
 def test_scikit_learn_finds_the_same_maximum():

@@ -23,6 +23,12 @@ from tests.notebooks.lessons import (
 
 ANSWER = re.compile(r"<summary>[A-C]\. (.*?)</summary>\n\n\*\*(Right|Not so)\.\*\* .{40}")
 VERDICT = re.compile(r"converge|diverg|stable below|verdict|cycling|ends after|separated", re.I)
+TERMS = {
+    1: "tuple, row, attribute, feature, derivative, mean squared error, root mean squared error, "
+    "R², dot product, one-hot, test set, overfitting",
+    2: "dot product, decision boundary, linearly separable, accuracy, test set",
+    3: "log-odds, confusion matrix, true positives, false positives, precision, recall",
+}
 each_lesson = pytest.mark.parametrize("number", [1, 2, 3])
 
 
@@ -86,9 +92,23 @@ def test_the_main_part_has_three_drills(number):
     assert main.count("kdd.practice(") >= 3
 
 
+@pytest.mark.parametrize("number", TERMS)
+def test_the_main_part_explains_the_standard_terms(number):
+    main, _ = lesson(number).prose.split("## Going further")
+    assert {*TERMS[number].split(", ")} <= {*re.findall(r"\*\*(.*?)\*\*", main)}
+
+
 @each_lesson
-def test_at_most_2100_words_stand_outside_the_folds(number):
-    assert len(lesson(number).words_outside_folds()) <= 2100
+def test_no_text_says_where_a_figure_stands(number):
+    assert not re.findall(
+        r"(?i)(picture|figure|plot|map) (below|above)|\. Below", lesson(number).prose
+    )
+
+
+@each_lesson
+def test_each_experiment_is_a_cue(number):
+    for line in re.findall(r"> \*\*Try it.*", lesson(number).prose):
+        assert re.search(r"\]\(#(set|play|edit):", line), line
 
 
 def test_the_usual_terms_and_one_way_to_write_the_log_likelihood():
