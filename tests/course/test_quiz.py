@@ -91,7 +91,7 @@ def test_moodle_marks_every_bundled_question_as_kddlib_does(export):
             item.findtext("generalfeedback/text")
         )
         if isinstance(ask.kind, ChoiceAnswer):
-            marks = {words(one.text): one.score for one in read[title].options}
+            marks = {words(one.answer): one.score_fraction for one in read[title].options}
             assert marks == {text: 100 * is_right(ask, text) for text in ask.kind.reasons}
         elif item.get("type") == "cloze":
             rows = [

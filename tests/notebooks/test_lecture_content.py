@@ -110,22 +110,36 @@ def test_six_votes_have_three_options_and_three_minutes_each():
     assert sorted(right) == [*"AABBCC"]
 
 
+@pytest.mark.parametrize("name", [name for name in SLIDES if says(name, "**Predict.**")])
+def test_a_vote_asks_a_whole_question(name):
+    [vote] = [cell.source for cell in SLIDES[name] if "**Predict.**" in cell.source]
+    assert vote.splitlines()[0].endswith("?")
+
+
 def test_linear_regression():
     houses = kdd.datasets.houses()
     fit = kdd.least_squares(houses.X, houses.y)
-    assert says("model", f"About {fit.w[0]:.0f} ", f"b={fit.b:.0f}", f"{len(houses):,} sales")
-    assert says("model", f"of which {len(next(presses('model')).data)} ")
-    assert says("squares", "From {:.0f} to {:.0f}".format(*read("squares", "L = ")))
+    assert says("model", f"about {fit.w[0]:.0f} ", f"b={fit.b:.0f}", f"{len(houses):,} sales")
+    assert says("squares", "from {:.0f} to {:.0f}".format(*read("squares", "L = ")))
     assert read("squares", "L = ")[-1] == 4 and "−1.00, 1.00, 1.00, −1.00" in seen("squares")[-1]
     feet, metres = read("units", "ŷ = ")
-    assert metres / feet == pytest.approx(10.76, abs=0.01) and says("units", "10.76 times")
-    assert len(set(read("units", "gives ŷ = "))) == 1
+    assert metres / feet == pytest.approx(10.76, abs=0.01) and says("units", "10.76 square")
+    assert says("units", f"about {feet:.0f} dollars", f"becomes {metres:,.0f} dollars")
+    assert feet == pytest.approx(fit.w[0], abs=0.01) and len(set(read("units", "so ŷ = "))) == 1
+
+
+def test_the_worked_example():
+    plants = next(presses("squares")).data
+    x, y, fit = plants.X[:, 0], plants.y, kdd.least_squares(plants.X, plants.y)
+    assert says("formula", f"= {x @ (y - y.mean()):g}$", f"{x @ x:g} - {x.sum():g}^2 / 4 = 20")
+    mse = np.mean((y - fit.w[0] * x - fit.b) ** 2)
+    assert says("formula", f"20 = {fit.w[0]:g}$", f"4 = {fit.b:g}$", f"L / n = {mse:g}$")
 
 
 def test_the_plane():
     alone, _, both = seen("plane")
     assert "1.91 · experience" in alone and "25.14 · experience" in both
-    assert says("plane", "1.9 cents", "25.1 cents", "3,010") and "3,010" in both
+    assert says("plane", "1.9 cents", "25.1 cents", f"{len(kdd.datasets.wages()):,}")
     assert np.corrcoef(next(presses("plane")).data.X.T)[0, 1] < -0.5
 
 
@@ -140,21 +154,21 @@ def test_descent():
 
 
 def test_the_perceptrons_score():
-    data = next(presses("sign")).data
-    assert sorted(data.y[data.X[:, 0] == 2]) == [0, 1]
+    first, turned = seen("sign")
+    assert "5 of the 12" in first and says("sign", "five customers") and "all 12" in turned
     opening, _, last = seen("boundary")
     assert "1.00 · 4.50 − 0.50 · 3.50 − 1.70 = 1.05" in opening
-    assert says("perceptron", "= 1.05") and "0 of 12 wrong" in last
+    assert says("perceptron", "= 1.05") and "0 of 12 tuples wrong" in last
 
 
 def test_the_perceptrons_updates():
     _, first, second = seen("rotation")
-    assert "22° to 42°, which fixes x₈" in first and "to 67°" in second and "converged" in second
+    assert "22° to 42°. It corrected x₈" in first and "to 67°" in second and "converged" in second
     assert says("rotation", "from 22° to 42°", "to 67°")
     assert "from 22° to 65°" in seen("subtraction")[1] and says("subtraction", "from 22° to 65°")
     _, groups, _, xor = seen("training")
     assert "converged" in groups and "cycling" in xor
-    assert read("neuron", "Wrong: ") == [1, 1, 0]
+    assert read("neuron", "The model gets ") == [1, 1, 0]
 
 
 def test_the_sigmoid_and_the_likelihood():
@@ -167,9 +181,10 @@ def test_the_sigmoid_and_the_likelihood():
 
 
 def test_the_climbs():
-    assert read("hill", "ℓ / n = ")[-1] == read("hill", "its maximum is ")[-1]
+    assert read("hill", "ℓ / n is ")[-1] == read("hill", "its maximum is ")[-1]
     assert "Converged" in seen("challenger")[-1]
     flights = kdd.datasets.challenger()
     cold, warm = kdd.logistic_regression(flights.X, flights.y).probability([31, 70])
     assert cold > 0.99 and says("challenger", f"{warm:.2f} at 70", f"than {flights.X.min():.0f} °F")
+    assert says("challenger", f"On {len(flights)} earlier")
     assert flights.y[flights.X[:, 0] < 65].tolist() == [1] * 4

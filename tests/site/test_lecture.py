@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.notebooks.test_lecture_content import SLIDES, presses
 from tests.site.test_deck import as_file, drawn, keys, slide
 
+# On these slides further experiments follow the press that the question is about.
+ASKED_ABOUT = {"squares": 1, "descent": 1, "boundary": 1}
 # How far the slide overflows, and its smallest text outside and inside a picture.
 MEASURE = """(slide) => {
   const smallest = { text: Infinity, label: Infinity };
@@ -42,9 +44,11 @@ def test_as_a_file_each_press_shows_its_numbers_and_print_shows_the_results(visi
     for name in SLIDES:
         expect(slide(talk).locator(f"#cell-{name}")).to_be_visible()
         fragments = slide(talk).locator(".fragment").count()
-        for figure in presses(name):
-            results[name] = "\n".join(figure.frame().formulas)
-            assert talk.formulas(f"{name}-figure").text_content() == results[name]
+        for press, figure in enumerate(presses(name)):
+            formulas = "\n".join(figure.frame().formulas)
+            assert talk.formulas(f"{name}-figure").text_content() == formulas
+            if press <= ASKED_ABOUT.get(name, press):
+                results[name] = formulas
             size = slide(talk).evaluate(MEASURE)
             assert size["overflow"] <= 1 and size["text"] >= 24 and size["label"] >= 17, name
             keys(talk, "PageDown")
@@ -103,4 +107,8 @@ def test_a_press_plays_its_run_and_an_early_one_does_not_give_xor_away(visit):
     keys(talk, *["PageUp"] * 4)
     rule = talk.editor("subtraction-rule").input_value()
     talk.run("subtraction-rule", rule.replace("w + eta", "w - eta"))
-    expect(talk.cell("subtraction-figure").locator(".kdd-notes")).to_contain_text("fixes none")
+    notes = talk.cell("subtraction-figure").locator(".kdd-notes")
+    expect(notes).to_contain_text("corrected no mistake")
+    expect(notes).to_be_hidden()
+    talk.press("More", "subtraction-figure")
+    expect(notes).to_be_visible()

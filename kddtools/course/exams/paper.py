@@ -33,8 +33,9 @@ NO_SEED = (
     "--seed with a word that only you know."
 )
 #: Handwriting needs about this many millimetres for what the working prints in one line.
-MM_PER_LINE = 14
-LEAST_ROOM_MM, MOST_ROOM_MM = 45, 130
+MM_PER_LINE = 10
+#: With the most room, two questions still fit on a page.
+LEAST_ROOM_MM, MOST_ROOM_MM = 40, 70
 
 
 def exam(
@@ -80,7 +81,7 @@ def _describe(one: Chosen, ask: Ask) -> dict[str, Any]:
         return described | {"choice": ask.kind}
     if isinstance(ask.kind, NumberAnswer):
         return described | _numbers(ask.kind)
-    return described | _function(one, ask.kind) | {"room": max(room, 2 * LEAST_ROOM_MM)}
+    return described | _function(one, ask.kind) | {"room": MOST_ROOM_MM}
 
 
 def _numbers(answer: NumberAnswer) -> dict[str, Any]:
