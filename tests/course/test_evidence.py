@@ -128,9 +128,10 @@ def test_a_master_that_changed_after_handing_out_costs_nothing_in_silence(tmp_pa
     cause = course.table(f"marking/{SHEET}/square_test.csv")[2][4]
     assert "Square 25." in cause and "Square 2." in cause
 
-    # For one ID the question itself fails, which no answer can mend.
-    marks = doubts(twice="6 // int(hw.student != 'unsaved')")
-    assert marks["saved"] == ["2", "2", "0"] and marks["unsaved"] == ["2", "", ""]
+    # For one ID the question has no answer, and for another its cell fails.
+    marks = doubts(twice="np.nan if hw.student == 'sharp' else 6 // int(hw.student != 'unsaved')")
+    assert marks == {"saved": ["2", "2", "0"], "unsaved": ["2", "", ""], "sharp": ["2", "", "0"]}
+    assert "cannot be checked with the numbers of this ID" in course.feedback("sharp", SHEET)
 
 
 @pytest.mark.skipif(sys.gettrace() is not None, reason="A debugger is tracing already.")
