@@ -53,7 +53,7 @@ async function report({ code, cells, python }) {
     ...Object.entries(byVerdict).map(
       ([verdict, which]) => which.length && `${capital(verdict)}: ${which.join(", ")}.`,
     ),
-    failed.length && "A cell has an error, as it will have in grading.",
+    failed.length && "A cell has an error. Correct it before you hand in, or it may cost points.",
     cells.some(isBlank) && "A written answer is empty.",
   ]
     .filter(Boolean)
