@@ -13,7 +13,7 @@ GROUPS = {
     "After the lessons": ["lab", "revision", "deck"],
     "Homework": ["homework"],
 }
-LABELS = {"lab": "Lab", "revision": "Revision", "deck": "Slides", "homework": "Homework"}
+LABELS = {"lab": "Lab", "revision": "Revision", "deck": "Lecture slides", "homework": "Homework"}
 TIME = re.compile(r"\btakes? (about (?:\d+ minutes|an hour|\w+ hours))")
 #: A lesson says near its top how long it takes.
 OPENING_TEXTS = 4

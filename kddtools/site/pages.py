@@ -64,6 +64,10 @@ class Page:
         return self.title or self.path.stem
 
     @property
+    def is_bundled(self) -> bool:
+        return self.path in bundled()
+
+    @property
     def root(self) -> str:
         """The way from this page to the site's top folder."""
         return "../" * self.address.count("/") or "./"

@@ -45,3 +45,18 @@ def test_a_drill_works_by_keyboard_and_leaves_its_question_in_the_file(run):
         expect(drill.locator(f".kdd-{part}")).to_be_empty()
     expect(drill.get_by_label("Entry 1", exact=True)).to_have_value("")
     assert first in notebook.cell(1).locator(".kdd-still").text_content()
+
+
+def test_mixed_practice_starts_with_the_drill_that_was_missed(run):
+    notebook = run('kdd.practice("logistic.log_likelihood")', "kdd.practice()")
+    drill, mix = (notebook.cell(at).locator(".kdd-practice.kdd-live") for at in (1, 2))
+    expect(mix.locator(".kdd-question")).not_to_contain_text("likelihood")
+    drill.get_by_role("textbox").fill("99")
+    drill.get_by_role("button", name="Check").click()
+    expect(drill.get_by_role("status")).to_contain_text("Not right yet")
+    notebook.cell(2).locator(".cm-content").click()
+    notebook.page.keyboard.press("Control+Enter")
+    expect(mix.locator(".kdd-question")).to_contain_text("likelihood")
+    weakest = mix.locator(".kdd-question").inner_text()
+    mix.get_by_role("button", name="Next question").click()
+    expect(mix.locator(".kdd-question")).not_to_have_text(weakest, use_inner_text=True)

@@ -4,12 +4,16 @@ import { attempts } from "./attempts.js";
 export const { course } = JSON.parse(document.getElementById("setup").textContent);
 const site = new URL("./", location).pathname;
 const noteKey = ({ address }, task) => `note:kddlib:${site}${address}:${task.note}`;
+const withoutLetter = (words) => words.replace(/^\s*\w\.\s/, "").trim();
 
 /** True or false. Undefined if nothing was chosen, or an option that the lesson no longer has. */
 function predicted(lesson, task) {
   try {
-    const { choice } = JSON.parse(localStorage.getItem(noteKey(lesson, task))) ?? {};
-    return task.options[choice];
+    const { choice, right } = JSON.parse(localStorage.getItem(noteKey(lesson, task))) ?? {};
+    const isChosen = ([label]) => withoutLetter(label) === withoutLetter(choice ?? "");
+    const [, isRight] = Object.entries(task.options).find(isChosen) ?? [];
+    // As in predict.js, a choice is void if its option's verdict has changed.
+    return isRight === (right ?? isRight) ? isRight : undefined;
   } catch {
     return undefined;
   }
