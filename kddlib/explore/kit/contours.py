@@ -31,28 +31,32 @@ def level_lines(grid: Array, heights: Array, level: float = 0) -> Array:
 def outline_above(grid: Array, heights: Array, level: float) -> Array:
     """Closed lines around where `heights` is above `level`, with a gap after each."""
     # A low border, in the same place as the grid's edge, closes the lines that reach that edge.
-    heights = np.pad(np.maximum(heights - level, -1e300), 1, constant_values=-1e300)
-    places = np.pad(grid, ((1, 1), (1, 1), (0, 0)), "edge").reshape(-1, 2)
-    width, above = heights.shape[1], heights.ravel() > 0
-    first = np.arange(heights.size).reshape(heights.shape)[:-1, :-1].ravel()
-    squares = np.add.outer(first, [0, 1, width + 1, width])
+    rows, width = np.add(heights.shape, 2)
+    padded = np.full((rows, width), -1e300)
+    padded[1:-1, 1:-1] = np.fmax(heights - level, -1e300)
+    above = padded > 0
+    count = above[:-1, :-1].astype(int) + above[:-1, 1:] + above[1:, :-1] + above[1:, 1:]
+    row, column = np.nonzero(count % 4)
+    squares = np.add.outer(row * width + column, [0, 1, width + 1, width])
+    is_above = above.ravel().tolist()
     # A side is named by its corner that is above, then the other. In each square, the line
     # goes from a side where a walk around the square falls to the next one where it rises.
     following = {}
-    for corners in squares[above[squares].sum(axis=1) % 4 > 0].tolist():
-        sides = [(corners[k - 1], corners[k]) for k in range(4)]
-        crossed = [(start, end) for start, end in sides if above[start] != above[end]]
+    for corners in squares.tolist():
+        sides = zip(corners, [*corners[1:], corners[0]], strict=True)
+        crossed = [(start, end) for start, end in sides if is_above[start] != is_above[end]]
         for k, (start, end) in enumerate(crossed):
-            if above[end]:
+            if is_above[end]:
                 following[crossed[k - 1]] = end, start
     loops = [np.empty((0, 2))]
     while following:
         loop = [next(iter(following))]
         while loop[-1] in following:
             loop.append(following.pop(loop[-1]))
-        high, low = np.transpose(loop)
-        share = heights.flat[high] / (heights.flat[high] - heights.flat[low])
-        loops += [places[high] + share[:, None] * (places[low] - places[high]), np.array([GAP])]
+        row, column = np.divmod(np.transpose(loop), width)
+        high, low = padded[row, column]
+        inner, outer = grid[(row - 1).clip(0, rows - 3), (column - 1).clip(0, width - 3)]
+        loops += [inner + (high / (high - low))[:, None] * (outer - inner), np.array([GAP])]
     return np.concatenate(loops)
 
 

@@ -100,10 +100,10 @@ def bowl(scene: Scene, w: float, b: float, tilt: float, turn: float) -> None:
         panel, dot, bottom = ground.draw(scene, box, *ground.axes), at, ground.best
         idea = "From above, the bowl is a map. All the points on one contour line have the same L."
     else:
-        view = View(ground, box, Box(0, 0, scene.width, scene.height), turn, tilt)
+        view = scene.cached(View, ground, box, Box(0, 0, scene.width, scene.height), turn, tilt)
         panel, place = view.panel(scene), (at - ground.best) @ np.linalg.inv(ground.to_rim)
         dot, bottom = view(place), view(np.zeros(2))
-        _draw_surface(panel, view)
+        shading.backdrop(scene, panel, _draw_surface, view)
         if tilt <= FLATTENS_FROM:
             space.draw_axes(panel, space.edges(turn) @ view.camera, bottom, ["w", "b", "loss L"])
         panel.line([view(place, lifted=False), dot], CHANGE, 2, DOTTED)

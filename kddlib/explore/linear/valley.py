@@ -69,6 +69,9 @@ class Valley:
         )
         return [outline_above(grid, -heights, -level) for level in levels]
 
+    def _shade(self, panel: Panel) -> None:
+        shading.fill_levels(panel, self.contours())
+
     def is_near_best(self, w: Array) -> bool:
         # This is asked at every step, and two numbers are quicker than an array.
         best, near = self.best, self.tolerance
@@ -121,6 +124,6 @@ class Valley:
     def draw(self, scene: Scene, box: Box, w: Axis, b: Axis) -> Panel:
         """A shaded map of the loss, with a ring at its lowest point."""
         ground = scene.panel(box, w, b, equal=True)
-        shading.shade(scene, ground, self.contours)
+        shading.backdrop(scene, ground, self._shade)
         ground.markers(self.best, "ring", BEST, 8, 2.5, Layer.STILL)
         return ground

@@ -8,12 +8,11 @@ from kddlib.author import (
     BEST,
     DASHED,
     AnyFunction,
-    Array,
-    Axis,
     Box,
     DataError,
     Function,
     Layer,
+    Panel,
     Scene,
     Steps,
     StudentFunction,
@@ -37,8 +36,8 @@ FINE, COARSE = 32, 10
 TALL = 0.7
 
 
-def _contours(land: climb.Hill, w: Axis, b: Axis, count: int) -> list[Array]:
-    grid = grid_over(w, b, count)
+def _shade(panel: Panel, land: climb.Hill, count: int) -> None:
+    grid = grid_over(panel.x, panel.y, count)
     if not land.standardise:
         # The hill is now a thin ridge, which only a grid that is sheared along it can follow.
         mean, spread = land.X[:, 0].mean(), land.X[:, 0].std()
@@ -48,7 +47,8 @@ def _contours(land: climb.Hill, w: Axis, b: Axis, count: int) -> list[Array]:
     top = max(heights.max(), land.top or land.foot)
     # The root of the drop grows evenly, so that a coarse grid follows it well.
     drops, levels = np.sqrt(top - heights), np.sqrt(DROPS * (top - land.foot or 0.05))
-    return [outline_above(grid, -drops, -level) for level in levels]
+    levels = levels[1::2] if count == COARSE else levels
+    shading.fill_levels(panel, [outline_above(grid, -drops, -level) for level in levels])
 
 
 def _boxes(scene: Scene, curve_first: bool) -> tuple[Box, Box]:
@@ -97,7 +97,7 @@ def hill(
     land = scene.cached(climb.Hill, scene.all_rows, standardise, gradient, log_likelihood)
     dragged = scene.hurried and scene.selected is not None
     scene.draft |= dragged
-    shading.shade(scene, ground, _contours, land, ground.x, ground.y, COARSE if dragged else FINE)
+    shading.backdrop(scene, ground, _shade, land, COARSE if dragged else FINE)
     if land.best is not None:
         ground.markers(land.best, "ring", BEST, 8, 2.5, Layer.STILL)
         ground.label(land.best, "top", BEST, toward=(0, 1))
