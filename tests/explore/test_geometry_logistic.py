@@ -187,7 +187,7 @@ def test_ascent_rings_and_counts_the_held_out_rows_that_it_gets_wrong():
 @pytest.mark.parametrize(("rows", "kind"), [(TRAINING, "training set"), (HELD_OUT, "test set")])
 def test_the_decisions_counts_and_roc_curve_are_of_the_rows_named(rows, kind, threshold):
     explorer = explore.threshold(data=TRAINING, held_out=HELD_OUT, reveal=rows is HELD_OUT)
-    plot, matrix, roc = panels(explorer.set(threshold=threshold))
+    plot, roc = panels(explorer.set(threshold=threshold))
     w = fitted(TRAINING.X, TRAINING.y)
     p = expit(dummy(rows.X) @ w)
     assert is_level(plot, *plot.lines(MODEL), w, logit(threshold))
@@ -198,20 +198,21 @@ def test_the_decisions_counts_and_roc_curve_are_of_the_rows_named(rows, kind, th
     assert explorer.frame().formulas == [f"{kind}:  {counts}"]
     assert f"ROC, {kind}" in str(explorer.frame().layers)
     assert f"AUC = {roc_auc_score(rows.y, p):.3f}" in roc.texts()
-    written = matrix.texts()
     labels = [
         mark for layer in explorer.frame().layers for mark in layer if isinstance(mark, Label)
     ]
+    written = {label.text: label for label in labels}
     for name, actual, predicted, count in [
         ("true positives", "+", "+", found),
         ("false negatives", "+", "−", missed),
         ("false positives", "−", "+", alarms),
         ("true negatives", "−", "−", cleared),
     ]:
-        cell = written[f"predicted {predicted}"][0], written[f"actual {actual}"][1]
-        assert matrix.near(written[name], cell, pixels=12)
-        (words_at,) = [(label.x, label.y - 18) for label in labels if label.text == name]
-        assert min(labels, key=lambda label: math.dist(label[:2], words_at)).text == str(count)
+        cell = written[f"predicted {predicted}"].x, written[f"actual {actual}"].y
+        assert {label.text for label in labels if math.dist(label[:2], cell) < 15} == {
+            name,
+            str(count),
+        }
     measured = explore.threshold(data=TRAINING, held_out=rows, threshold=threshold, measures=True)
     assert [line.split(" = ")[-1] for line in measured.frame().formulas] == [
         f"{score(rows.y, p > threshold):.2f}"

@@ -17,12 +17,6 @@ def camera(turn: float, tilt: float) -> Array:
     return np.array([[cos, sin * depth], [-sin, cos * depth], [0, 0.85 * upright]])
 
 
-def reach(tilt: float, tall: float = 1) -> float:
-    """No turn shows the cube higher or lower than this, so a picture can hold still as it turns."""
-    _, (_, depth), (_, upright) = camera(0, tilt)
-    return float(1.42 * depth + tall * upright)
-
-
 def edges(turn: float) -> Array:
     """The cube's edges that serve as axes: the two nearer ones of the floor, and the leftmost."""
     sin, cos = np.copysign(1, [np.sin(np.radians(turn)), np.cos(np.radians(turn))])

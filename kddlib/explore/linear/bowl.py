@@ -32,13 +32,15 @@ from kddlib.live.palette import CONTOUR
 #: From this tilt on, the view also turns and zooms, until at 90° it is that of the map.
 FLATTENS_FROM = 50
 #: How tall the box around the bowl is, as a share of its width.
-TALL = 0.8
+TALL = 0.9
+#: The pixels above and below the bowl.
+MARGIN = 24
 #: The lines that run up the wall from the bottom, in the bowl's own round coordinates.
 RIBS = CIRCLE[:-1:4, None] * np.linspace(0, 1, 9)[:, None]
 
 
 class View:
-    """Where the bowl is seen, in pixels from the middle of its panel."""
+    """Where the bowl is seen, in pixels from the middle of the box around it."""
 
     def __init__(self, ground: LossMap, box: Box, whole: Box, turn: float, tilt: float) -> None:
         flat = max(0, (tilt - FLATTENS_FROM) / (90 - FLATTENS_FROM)) ** 2
@@ -48,7 +50,11 @@ class View:
         self.reach = np.hypot(*ground.to_rim)
         across, up = ground.axes
         on_map = self.reach * min(box.width / across.span, box.height / up.span)
-        size = min(whole.width / 3.3, whole.height / 2.15 / space.reach(tilt, TALL))
+        # The floor and the rim together fill the picture, apart from some room for labels.
+        rim = np.column_stack([CIRCLE @ ground.to_rim / self.reach, np.full(len(CIRCLE), TALL)])
+        heights = np.vstack([space.FLOOR * (1, 1, TALL), rim]) @ space.camera(turn, tilt)[:, 1]
+        size = min(whole.width / 3.3, (whole.height - 2 * MARGIN) / np.ptp(heights))
+        self.middle = (1 - flat) * size * (heights.min() + heights.max()) / 2
         sizes = np.append(size ** (1 - flat) * on_map**flat, TALL * size)
         self.camera = sizes[:, None] * space.camera(self.turn, tilt)
 
@@ -70,8 +76,8 @@ class View:
 
     def panel(self, scene: Scene) -> Panel:
         half_width, half_height = self.box.width / 2, self.box.height / 2
-        across, up = Axis(-half_width, half_width, "", ()), Axis(-half_height, half_height, "", ())
-        return scene.panel(self.box, across, up)
+        up = Axis(self.middle - half_height, self.middle + half_height, "", ())
+        return scene.panel(self.box, Axis(-half_width, half_width, "", ()), up)
 
 
 def _draw_surface(panel: Panel, view: View) -> None:

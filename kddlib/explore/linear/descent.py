@@ -60,7 +60,9 @@ def descent(
 
     `with_line=None` draws the points and the line only where they fit beside the contours.
     """
-    main, side = panels.main_and_side(scene, 2.4, needs=WIDTH_FOR_LINE[with_line])
+    # On a phone the line goes under the map, and needs the height for its axis's name.
+    share = 1.2 if scene.narrow else 2.4
+    main, side = panels.main_and_side(scene, share, needs=WIDTH_FOR_LINE[with_line])
     plot = scene.plane(side, "The line") if side else None
     rows = losses.rows_to_fit(scene, scene.data)
     n = len(rows)

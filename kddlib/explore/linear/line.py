@@ -121,8 +121,8 @@ def _show_measures(scene: Scene, plot: Panel, y: Array, squares: float) -> None:
     plot.label_line(level, "mean of y", POINT)
     scene.formula(
         f"MSE = {num(squares)} / {n} {equals(mse, lambda total: total / n, squares)} {num(mse)}"
-        f"     RMSE = √{num(mse)} {equals(mse**0.5, np.sqrt, mse)} {num(mse**0.5)}"
     )
+    scene.formula(f"RMSE = √{num(mse)} {equals(mse**0.5, np.sqrt, mse)} {num(mse**0.5)}")
     if not flat:
         scene.note("All the points have the same y, so R² has no value.")
         return

@@ -52,7 +52,9 @@ def _fit(data: Dataset, *used: int) -> tuple[LinearFit, Array]:
 )
 def plane(scene: Scene, fit_to: str, turn: float, tilt: float) -> None:
     """The least-squares plane on the first two attributes, or on one of them, and its residuals."""
-    camera, reach = space.camera(turn, tilt), space.reach(tilt)
+    camera = space.camera(turn, tilt)
+    # No turn takes the cube higher or lower than this, so the picture holds still as it turns.
+    reach = 1.42 * np.sin(np.radians(tilt)) + camera[2, 1]
     scene.boxes(1, height=360)
     wide = 2.1
     frame = Axis(-wide, wide, "", ()), Axis(-1.35 * reach, 1.3 * reach, "", ())

@@ -1,6 +1,5 @@
 """The confusion matrix, and the measures that come from its four counts."""
 
-from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,16 +10,20 @@ from kddlib.author import (
     NEGATIVE,
     POSITIVE,
     Array,
-    Axis,
     Box,
+    Label,
     Layer,
+    Mark,
     Scene,
     num,
 )
 from kddlib.explore.kit.panels import rectangles
+from kddlib.live.marks import Shape
 
 #: In pixels: the heading of the columns, each of the two rows, and the widest that the matrix gets.
-HEADING, ROW, WIDEST = 22, 42, 520
+HEADING, ROW, WIDEST = 24, 44, 520
+#: A column's share of the width. The rest holds the names of the rows.
+COLUMN = 0.37
 #: Each count's name, colour, column and row. Mistakes have the colour of their rings.
 CELLS = [
     ("true positives", BEST, 0, 0),
@@ -57,19 +60,32 @@ def boxes_above(scene: Scene, *shares: float) -> tuple[list[Box], Box]:
 def draw_matrix(scene: Scene, box: Box, counts: Counts, title: str) -> None:
     """The actual classes are the rows, and the predicted classes are the columns."""
     size = 13 if scene.narrow else 15
-    # Across, one unit is a column, and the rows' names stand left of 0. Upward, it is a pixel.
-    table = scene.panel(box, Axis(-0.7, 2, "", ()), Axis(-2 * ROW, HEADING, "", ()))
-    write = partial(table.text, size=size, layer=Layer.STILL, fixed=True)
-    write((-0.35, HEADING / 2), title)
+    scene.layers[Layer.STILL] += scene.cached(_empty_matrix, box, title, size)
+    for count, (_, colour, column, row) in zip(counts, CELLS, strict=True):
+        x, y = _middle(box, column, row)
+        scene.layers[Layer.MOVING].append(Label(x, y - 2, f"{count:,}", colour, size + 4))
+
+
+def _middle(box: Box, column: int, row: int) -> tuple[float, float]:
+    return box.left + box.width * (1 - COLUMN * (1.5 - column)), box.top + HEADING + ROW * (
+        row + 0.5
+    )
+
+
+def _empty_matrix(box: Box, title: str, size: int) -> list[Mark]:
+    beside, above = box.left + box.width * (0.5 - COLUMN), box.top + HEADING - 6
+    marks: list[Mark] = [Label(beside, above, title, size=size)]
     for k, (sign, colour) in enumerate([("+", POSITIVE), ("−", NEGATIVE)]):
-        write((k + 0.5, HEADING / 2), f"predicted {sign}", colour)
-        write((-0.35, -(k + 0.5) * ROW), f"actual {sign}", colour)
-    for count, (name, colour, column, row) in zip(counts, CELLS, strict=True):
-        top = -row * ROW
-        cell = rectangles([column + 0.01], column + 0.99, top - ROW + 2, top)
-        table.area(cell, f"{colour}20", Layer.STILL)
-        write((column + 0.5, top - 12), f"{count:,}", colour, size=size + 4, layer=Layer.MOVING)
-        write((column + 0.5, top - 30), name, colour)
+        x, y = _middle(box, k, k)
+        marks.append(Label(x, above, f"predicted {sign}", colour, size))
+        marks.append(Label(beside, y + 4, f"actual {sign}", colour, size))
+    half_width, half_height = COLUMN * box.width / 2 - 1, ROW / 2 - 1
+    for name, colour, column, row in CELLS:
+        x, y = _middle(box, column, row)
+        cell = rectangles([x - half_width], x + half_width, y - half_height, y + half_height)
+        marks.append(Shape(cell.tobytes(), colour, 0, fill=f"{colour}20"))
+        marks.append(Label(x, y + 15, name, colour, size))
+    return marks
 
 
 def show_measures(scene: Scene, counts: Counts) -> None:

@@ -58,8 +58,9 @@ def _boxes(scene: Scene, curve_first: bool) -> tuple[Box, Box]:
     if scene.narrow and not curve_first:
         # Stacked, the two panels would leave a phone no room for the question.
         (whole,) = scene.boxes(1)
-        half = whole.width / 2
-        return whole._replace(width=half - 50), whole._replace(left=whole.left + half, width=half)
+        split = round(0.58 * whole.width)
+        right = whole._replace(left=whole.left + split, width=whole.width - split)
+        return whole._replace(width=split - 50), right
     left, right = scene.boxes(2 if curve_first else 0.7, 1, height=360)
     return left, right
 
