@@ -128,6 +128,8 @@ def test_a_figure_of_the_houses_gives_the_fit_to_all_of_them():
         assert weights(figure) == (round(w, 2), round(b))
         drag(figure, 0, (2500, 1e5))
         assert number(figure, "before your edits, with w = ") == round(w, 2) != weights(figure)[0]
+    least = ((houses.y - w * houses.X[:, 0] - b) ** 2).sum()
+    assert number(explore.bowl(data=houses), "the loss is ") == pytest.approx(least, rel=0.001)
     descent = explore.descent(data="houses", eta=0.3, step=500)
     assert number(descent, "own units, w = ") == pytest.approx(w, abs=0.1)
 

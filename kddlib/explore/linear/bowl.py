@@ -53,7 +53,7 @@ class View:
         # The floor and the rim together fill the picture, apart from some room for labels.
         rim = np.column_stack([CIRCLE @ ground.to_rim / self.reach, np.full(len(CIRCLE), TALL)])
         heights = np.vstack([space.FLOOR * (1, 1, TALL), rim]) @ space.camera(turn, tilt)[:, 1]
-        size = min(whole.width / 3.3, (whole.height - 2 * MARGIN) / np.ptp(heights))
+        size = min(whole.width / 3.5, (whole.height - 2 * MARGIN) / np.ptp(heights))
         self.middle = (1 - flat) * size * (heights.min() + heights.max()) / 2
         sizes = np.append(size ** (1 - flat) * on_map**flat, TALL * size)
         self.camera = sizes[:, None] * space.camera(self.turn, tilt)
@@ -100,7 +100,7 @@ def _draw_surface(panel: Panel, view: View) -> None:
 def bowl(scene: Scene, w: float, b: float, tilt: float, turn: float) -> None:
     """The summed squared error over every (w, b), in three dimensions. A tilt of 90 is its map."""
     (box,) = scene.boxes(1, height=400)
-    ground, at = scene.cached(LossMap, scene.data, scene.anchor), np.array([w, b])
+    ground, at = LossMap.of(scene), np.array([w, b])
     height, lowest = f"L = {num(ground.total(at))}", num(ground.total(ground.best))
     if tilt == 90:
         panel, dot, bottom = ground.draw(scene, box, *ground.axes), at, ground.best

@@ -172,7 +172,7 @@ def line(
 
     yours, squares = losses.measure(loss, y, w * x + b, weights), misses @ misses
     # Squares are drawn whenever the loss is their total or their mean area.
-    squared = np.isclose(yours, [squares, squares / len(y)], atol=0).any()
+    squared = any(np.isclose(yours, [squares, squares / len(y)], atol=0))
     _draw_residuals(plot, scene.data, w, b, as_squares=squared and len(y) <= MOST_SQUARES)
     total = f"L = {num(yours)}"
     plot.label_corner("top left", total, CHANGE, 20)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from kddlib.author import Array, Axis, Dataset, Slider
+from kddlib.author import Array, Axis, Dataset, Scene, Slider
+from kddlib.explore.kit.losses import rows_to_fit
 from kddlib.explore.linear.line import rough_fit
 from kddlib.explore.linear.valley import CIRCLE, Valley
 
@@ -28,6 +29,10 @@ class LossMap(Valley):
         radius = np.linalg.norm(np.copysign(to_corner, (self.shape[0, 1], 1)) @ self.shape)
         #: Takes the unit circle to the rim, around the best weights.
         self.to_rim: Array = radius * np.linalg.inv(self.shape)
+
+    @classmethod
+    def of(cls, scene: Scene) -> "LossMap":
+        return scene.cached(cls, rows_to_fit(scene, scene.data), scene.anchor)
 
     def total(self, at: Array) -> float:
         return len(self.y) * self.loss(at)

@@ -124,6 +124,8 @@ def parabola(scene: Scene, slope: AnyFunction, eta: float, step: int, start: flo
         scene.note("The derivative is the slope of the short line, and the arrow is the next step.")
     fault = gradients.compare(yours, lambda w: yours(w, _slope), every[-1:], len(x), "L along w")
     scene.note(fault.sentence)
+    if scene.all_rows is not data:
+        scene.note(f"This loss is summed over only the {len(data)} rows that are drawn.")
     scene.description = (
         f"A parabola with its tangent. After step {len(path) - 1}, w = {num(w)}, {state}."
     )

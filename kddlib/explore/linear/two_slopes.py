@@ -29,7 +29,7 @@ def two_slopes(scene: Scene, w: float, b: float) -> None:
     at = np.array([w, b])
     if side:
         draw_fit(scene.plane(side, "The line"), scene.data, at)
-    valley = scene.cached(LossMap, scene.data, scene.anchor)
+    valley = LossMap.of(scene)
     ground = valley.draw(scene, main, *valley.axes)
     X, y = valley.X, valley.y
     slopes = tidy(2 * (X @ at - y) @ X, y @ X)
