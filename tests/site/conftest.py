@@ -15,11 +15,19 @@ from tests.browser.conftest import axe, browser  # noqa: F401
 from tests.browser.lab import missing
 from tests.site.absent import write_absent
 from tests.site.cued import write_cued
-from tests.site.notebooks import write_every_explorer, write_lecturers, write_own
+from tests.site.notebooks import write_drill, write_every_explorer, write_lecturers, write_own
 from tests.site.talk import write_talk
 from tests.site.visitor import Visit
 
-WRITERS = write_own, write_talk, write_every_explorer, write_lecturers, write_absent, write_cued
+WRITERS = (
+    write_own,
+    write_talk,
+    write_every_explorer,
+    write_lecturers,
+    write_absent,
+    write_cued,
+    write_drill,
+)
 
 
 class Quiet(SimpleHTTPRequestHandler):

@@ -77,6 +77,11 @@ def write_own(folder):
     )
 
 
+def write_drill(folder):
+    drill = code("drill", 'import kddlib as kdd\nkdd.practice("perceptron.update")')
+    return write(folder / "drill.ipynb", drill, code("scratch", "1"))
+
+
 def write_every_explorer(folder):
     """Each explorer as it opens, and on seeded data if it has any."""
     cells = [code("setup", "import kddlib as kdd")]

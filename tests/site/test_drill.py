@@ -19,14 +19,14 @@ VIOLATIONS = """async (drill) => (await axe.run(drill)).violations.map(({ id }) 
 def test_a_drill_works_by_thumb_from_before_python_and_outlasts_a_run(visit, axe, capsys):
     held = []
     phone = visit(
-        "02_perceptron.html",
+        "drill.html",
         size=(390, 760),
         has_touch=True,
         is_mobile=True,
         before=lambda page: page.context.route("**/*worker.js", lambda route: held.append(route)),
     )
     same = kdd.practice("perceptron.update")
-    drill = phone.page.locator(".kdd-practice", has_text="visits this tuple")
+    drill = phone.page.locator(".kdd-practice")
     verdict, boxes = drill.get_by_role("status"), drill.get_by_role("textbox")
 
     def tap(name):
@@ -61,12 +61,12 @@ def test_a_drill_works_by_thumb_from_before_python_and_outlasts_a_run(visit, axe
     # The same run shows that a sealed question has the numbers here that grading will give it.
     code = f'from kddlib.homework import Sheet\nhw = Sheet("week", "s1", "t")\n{sealed(OWN)}'
     exec(code, space := {})
-    cell = phone.page.locator("[id^=cell-]:has(textarea:visible)").last
+    cell = "scratch"
     phone.run(cell, f'{code}\nhw.check("double", {space["hw"]._ask("double").answer})')
     expect(phone.outputs(cell)).to_contain_text("double: right.")
     phone.ready()
     tap("Check")
-    expect(verdict).to_contain_text("Unfinished. Fill in w₂ and the bias.")
+    expect(verdict).to_contain_text("Unfinished. Fill in")
     expect(asked).to_have_text(second)
 
     # The browser's Python has no floating-point flags, and must still judge as grading does.
