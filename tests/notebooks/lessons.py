@@ -47,6 +47,7 @@ class Lesson:
         code = [c.source for c in self.cells if c.cell_type == "code" and not is_bridge(c)]
         assert any(edit[0] in source for source in code)
         parts = [in_two(source.replace(*edit)) for source in code]
+        self._edit = edit
         self._explorers = [call for _, call in parts]
         #: What the cells passed to `display`, which a notebook has built in.
         self.displayed = []
@@ -71,7 +72,7 @@ class Lesson:
 
     def figure(self, cell_id):
         """A new explorer from the cell with this ID."""
-        return eval(in_two(self.source(cell_id))[1], self._names)
+        return eval(in_two(self.source(cell_id).replace(*self._edit))[1], self._names)
 
     def says(self, *phrases):
         return all(phrase.replace("-", "−") in self.prose.replace("-", "−") for phrase in phrases)

@@ -56,7 +56,7 @@ def a_line_and_its_loss():
     cells, explorer = lesson(1).defined, figure("l1-08")
     assert_allclose([explorer.data.X[:, 0], explorer.data.y], [cells.x, cells.y])
     assert number(explorer, "L = ") == loss(1, 5)
-    yield "l1-03", listed(*cells.x, *cells.y, cells.predict(1, 5, 3))
+    yield "l1-03", listed(*np.column_stack([cells.x, cells.y]).ravel(), cells.predict(1, 5, 3))
     yield "l1-05", listed(cells.y[1], *residuals(1, 5), loss(1, 5))
     yield "l1-line-predict", listed(*(loss(w, 5) for w in (1, 2, 1, 2, 3)))
     yield "l1-09", listed(loss(*best_for(explorer).weights), *best_for(explorer).weights)

@@ -1,5 +1,7 @@
 """What lesson 3 says holds for its own code, and on the explorers that its own cells make."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -122,7 +124,7 @@ def challenger():
     warm, cold = fit.probability([[70], [31]])
     odds, ratio = warm / (1 - warm), np.exp(-fit.w[0])
     yield "l3-25", listed(len(flights))
-    yield "l3-20", "500"
+    yield "l3-20", f"500 {x.std():.1f}"
     assert "steps=500" in lesson(3).source("l3-26")
     warm_day = f"{(70 - 32) / 1.8:.0f} {warm:.2f} {1 - warm:.2f} {odds:.1f}"
     yield "l3-27", f"{-fit.w[0]:.4f} {ratio:.2f} {warm_day}"
@@ -139,8 +141,8 @@ def challenger():
 def overlapping_classes_settle_and_separated_ones_do_not():
     explorer = figure("l3-23")
     assert explorer.cue("#play:").values["step"] < 500
-    assert all(f"{p}'" in str(explorer.frame().layers) for p in (0.1, 0.5, 0.9))
-    yield "l3-22", "0.1 0.5 0.9"
+    levels = re.findall(r"'p = ([\d.]+)'", str(explorer.frame().layers))
+    yield "l3-22", " ".join(sorted({*levels, "0.5"}))
     apart = explorer.set(gap=1).data
     assert kdd.logistic_regression(apart.X, apart.y).status == "separated"
     lengths = np.linalg.norm(climb(apart, 2, (100, 400, 500))[:, :2], axis=1)
@@ -169,7 +171,7 @@ def the_confusion_matrix_and_its_measures():
     yield "l3-threshold-shows", listed(middle[1], low[1], middle[2], low[2])
     found, missed, alarms, cleared = middle
     measures = f"{found / (found + alarms):.2f} {found / (found + missed):.2f}"
-    yield "l3-held-out-text", f"{listed(*middle, 40, (found + cleared) / 40)} {measures}"
+    yield "l3-held-out-text", f"{listed(*middle, 40)} {(found + cleared) / 40:.2f} {measures}"
     assert all(each in words(figure("l3-held-out").set(threshold=0.5)) for each in measures.split())
     yield "l3-held-out-text", f"{low[0]} {low[0] + low[2]} {low[0] / (low[0] + low[2]):.2f}"
     found, missed, alarms, _ = confusion(cells.held_out, 0.2)

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import kddlib as kdd
+from kddlib.author import END
 from kddlib.models.inputs import with_dummy
 from tests.explore.hands import number, words
 from tests.notebooks.claims import Claims, listed
@@ -82,6 +83,9 @@ def only_separable_classes_converge():
     assert "converged" in words(explorer.cue("#play:"))
     assert "out of epochs" in words(explorer.cue("#set:gap=-1,epochs=100,step=end"))
     assert kdd.logistic_regression(explorer.data.X, explorer.data.y).status == "converged"
+    penguins = figure("l2-more-data").set(step=END)
+    assert "converged" in words(penguins.set(data="penguins: Gentoo"))
+    assert "out of epochs" in words(penguins.set(data="penguins: Chinstrap"))
     assert "keep coming back" in words(explorer.cue("#play:data=XOR,start=w%20%3D%200"))
 
 
@@ -178,7 +182,9 @@ def test_the_summary_has_both_panels_on_a_page_too():
 
 
 def test_the_pocket_algorithm_is_one_keyword_away():
-    explorer = Lesson(2, ('"seed"]', '"seed"], keep_best=True')).figure("l2-22").set(gap=-1)
+    explorer = (
+        Lesson(2, ('"gap", "step"]', '"gap", "step"], keep_best=True')).figure("l2-22").set(gap=-1)
+    )
     mistakes = [number(explorer.set(step=step), "model gets ") for step in range(40)]
     assert number(explorer, "and get ") == min(mistakes) < mistakes[-1]
 

@@ -172,5 +172,6 @@ def test_the_notation_comes_last(number):
     ids=lambda path: path.name,
 )
 def test_links_lead_somewhere(path):
-    for target in re.findall(r"\]\((?!http)([\w./-]+\.\w+)[)#]", path.read_text("utf-8")):
+    outside_examples = re.sub(r"(?ms)^```.*?^```", "", path.read_text("utf-8"))
+    for target in re.findall(r"\]\((?!http)([\w./-]+\.\w+)[)#]", outside_examples):
         assert (path.parent / target).exists(), target
