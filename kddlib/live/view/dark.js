@@ -22,3 +22,18 @@ export function onDark(colour) {
 }
 
 export const svgOnDark = (svg) => svg.replace(COLOUR, (_, mark, colour) => mark + onDark(colour));
+
+/** Call `changed(false)` for printing, and `changed()` after that or any change of theme. */
+export function watchTheme(changed) {
+  const listening = new AbortController();
+  addEventListener("beforeprint", () => changed(false), listening);
+  addEventListener("afterprint", () => changed(), listening);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => changed(), listening);
+  // JupyterLab names its theme in the first attribute, and VS Code in the second.
+  const observer = new MutationObserver(() => changed());
+  observer.observe(document.body, { attributeFilter: ["data-jp-theme-name", "class"] });
+  return () => {
+    listening.abort();
+    observer.disconnect();
+  };
+}

@@ -1,6 +1,7 @@
 // An explorer's view: its controls above, its picture, and its words below.
 import { Board } from "./controls.js";
 import { Cues } from "./cues.js";
+import { watchTheme } from "./dark.js";
 import { JUMP, Pacer } from "./pacing.js";
 import { Picture } from "./picture.js";
 import { dragSlider, Pointer } from "./pointer.js";
@@ -141,9 +142,7 @@ export function mountExplorer(element, host, { wide, narrow, room = 0 }) {
   });
   resizes.observe(parts.stage);
   sightings.observe(root);
-  const printing = new AbortController();
-  addEventListener("beforeprint", () => picture.followTheme(false), printing);
-  addEventListener("afterprint", () => picture.followTheme(), printing);
+  const unwatchTheme = watchTheme((dark) => picture.followTheme(dark));
   picture.followTheme();
   refresh();
 
@@ -171,7 +170,7 @@ export function mountExplorer(element, host, { wide, narrow, room = 0 }) {
       pacer.stop();
       cues.forget();
       cues.peek.close();
-      printing.abort();
+      unwatchTheme();
       clearTimeout(idle);
       for (const observer of [resizes, sightings, picture.observer]) observer.disconnect();
       root.remove();

@@ -37,8 +37,6 @@ export class Picture {
   constructor(parts) {
     this.parts = parts;
     this.glide = new Glide(parts.picture);
-    // view.css gives this element's colour a transition, so any change of theme ends in this event.
-    parts.speech.ontransitionend = () => this.followTheme();
     // At one width the words may grow but never shrink, so that the page below holds still.
     let width;
     this.observer = new ResizeObserver(([{ contentRect }]) => {

@@ -6,7 +6,7 @@ import { button, make, write } from "./status.js";
 const REST_MS = 1200;
 
 const label = (option) => option.querySelector("summary").textContent;
-const withoutLetter = (words) => words.replace(/^\s*\w\.\s/, "").trim();
+export const withoutLetter = (words) => words.replace(/^\s*\w\.\s/, "").trim();
 const isRight = (option) => option.matches(".right");
 const follows = (later, earlier) => earlier.compareDocumentPosition(later) & Node.DOCUMENT_POSITION_FOLLOWING;
 
