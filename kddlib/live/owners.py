@@ -154,4 +154,4 @@ def _grid(box: Box, *half: float) -> Array:
 
 
 def _unit(direction: Pair) -> Array:
-    return np.array(direction) / (math.hypot(*direction) or 1)
+    return np.asarray(np.divide(direction, math.hypot(*direction) or 1))

@@ -96,17 +96,19 @@ class Placer:
         self._halves = np.array([each.half for each in self._offers])
         self._centres = np.zeros_like(self._halves)
         self._obstacles = Obstacles(shapes, [tag.owner for tag in tags])
-        self._own, self._rivals = _rivalry(
-            tuple(type(tag.owner) for tag in tags), self._obstacles.owned
-        )
+        kinds = tuple(type(tag.owner).__name__ for tag in tags)
+        self._own, self._rivals = _rivalry(kinds, self._obstacles.owned)
 
     def arrange(self, earlier: Sequence[int | None]) -> list[int]:
         """The place of each tag. One that had an `earlier` place keeps it if it can."""
         chosen, loyalty = [], []
         for each, index in zip(self._offers, earlier, strict=True):
-            kept = index is not None and index < len(each.costs) and each.costs[index] < np.inf
-            chosen.append(index if kept and index is not None else int(each.order[0]))
-            loyalty.append(LOYALTY * kept)
+            if index is not None and index < len(each.costs) and each.costs[index] < np.inf:
+                chosen.append(index)
+                loyalty.append(LOYALTY)
+            else:
+                chosen.append(int(each.order[0]))
+                loyalty.append(0)
         self._centres[:] = [each.centres[k] for each, k in zip(self._offers, chosen, strict=True)]
         penalties = self._penalties(np.arange(len(chosen)), self._centres)
         unsettled = [
@@ -175,10 +177,10 @@ class Placer:
 
 
 @lru_cache(maxsize=16)
-def _rivalry(kinds: tuple[type, ...], owned: tuple[int, ...]) -> tuple[Mask, Mask]:
+def _rivalry(kinds: tuple[str, ...], owned: tuple[int, ...]) -> tuple[Mask, Mask]:
     """For each tag, the pieces of its owner, and those of the other owners of that kind."""
     owners = np.repeat(range(len(kinds)), owned)
-    alike = np.array([[one is other for other in kinds] for one in kinds])
+    alike = np.array([[one == other for other in kinds] for one in kinds])
     own = owners == np.arange(len(kinds))[:, None]
     return own, alike[:, owners] & ~own
 

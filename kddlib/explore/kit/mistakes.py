@@ -32,10 +32,6 @@ def wrong(X: Array, y: Array, w: Array) -> Mask:
     return np.not_equal(scores(X, w) > 0, y)
 
 
-def count_wrong(wrong: Mask, kind: str = "training") -> str:
-    return f"{wrong.sum():,} of {len(wrong):,} {kind} rows"
-
-
 def accuracy_sentence(
     wrong: Mask, noun: str = "tuple", subject: str = "The model", circled: bool = True
 ) -> str:
@@ -82,15 +78,3 @@ def show_test_set(
     missed = wrong(expanded(unseen, features).X, unseen.y, w)
     ring(panel, unseen.X, missed)
     return accuracy_sentence(missed, subject="In the test set (hollow marks), it")
-
-
-def count_test_set(
-    scene: Scene, panel: Panel, held_out: Dataset | None, w: Array, features: StudentFunction | None
-) -> str:
-    """Draw any held-out rows and circle those that w gets wrong. Their count ends a sentence."""
-    if held_out is None:
-        return ""
-    unseen = draw_test_set(scene, panel, held_out)
-    missed = wrong(expanded(unseen, features).X, unseen.y, w)
-    ring(panel, unseen.X, missed)
-    return f", and {count_wrong(missed, 'held-out')}"
