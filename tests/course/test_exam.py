@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from kddlib.homework.bundled import DRILLS
+from kddlib.homework.bundled import DRILLS, version
+from kddlib.homework.sheet import HOMEWORKS, Sheet
 from kddtools.course.exams.paper import letter_of
 from kddtools.course.key import answer_key
 from tests.browser.conftest import browser  # noqa: F401
@@ -70,6 +71,14 @@ def test_own_questions_keep_their_text_points_and_shared_numbers(course):
     assert [cell.text for cell in double.select("td")] == ["9", "That is the square."]
     assert f"The height is {shared.select_one('.answer b').text}." in paper.text
     assert "def double(x):" in paper.text and "2 * x" not in paper.text
+
+
+def test_no_bundled_table_has_the_size_of_a_homeworks():
+    sheets = [Sheet(name, "s1001", "spring") for name in HOMEWORKS]
+    smallest = min(len(problem.y) for sheet in sheets for problem in sheet.problems)
+    for name, question in DRILLS.items():
+        rows = re.findall(r"^ +\d+  ", version(question, "any").text, re.MULTILINE)
+        assert len(rows) < smallest, name
 
 
 def test_a_question_with_few_forms_avoids_those_of_the_students(course):

@@ -24,11 +24,6 @@ NEXT_STEP = (
 IN_A_BOX = str.maketrans({"~": "&#126;", "#": r"\#", "\\": "&amp;#92;", "[": "&#91;"})
 
 
-def obstacle(one: Chosen) -> str:
-    """Moodle holds every question with numbers or options."""
-    return ""
-
-
 def file_of(chosen: list[Chosen], title: str) -> bytes:
     require("moodle_tools")
     from loguru import logger

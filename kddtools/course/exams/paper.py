@@ -18,6 +18,8 @@ from kddtools.course.exams.boxes import boxes_of, for_reading
 from kddtools.course.exams.chosen import Chosen, choose, counted, report
 from kddtools.course.exams.wording import as_html
 from kddtools.course.files import write
+from kddtools.course.master import Master
+from kddtools.course.own_questions import DECLARED
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -113,24 +115,23 @@ def _function(one: Chosen, answer: FunctionAnswer) -> dict[str, Any]:
     call = f"{name}({', '.join(str(plain(argument)) for argument in case)})"
     return {
         "signature": f"def {name}({', '.join(inspect.signature(answer.right).parameters)}):",
-        "source": _source_of(answer.right, one),
+        "source": _source_of(answer.right, one.master, name),
         "example": f"{call} gives {plain(result_of(answer.right, case))}.",
         "mistakes": mistakes,
     }
 
 
-def _source_of(function: Any, one: Chosen) -> str:
+def _source_of(function: Any, master: Master | None, name: str) -> str:
     """Python keeps no source for a sealed cell, so it is looked up in the master."""
-    code = getattr(function, "__code__", None)
-    cells = one.master.declarations.values() if one.master and code else []
+    if not master or not inspect.isfunction(function):
+        return ""
+    code = function.__code__
     found = [
         ast.unparse(node)
-        for cell in cells
-        if f"def {one.name.rpartition('.')[2]}(" in cell.source
+        for cell in master.declarations.values()
+        if code.co_filename == "<question>" and name in DECLARED.findall(cell.source)
         for node in ast.walk(ast.parse(cell.source))
         if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and code
-        and code.co_filename == "<question>"
         and (node.lineno, getattr(node, "name", "<lambda>")) == (code.co_firstlineno, code.co_name)
     ]
     # Of two lambdas on one line, either could be the answer.

@@ -21,7 +21,7 @@ def quiz(
     if path.is_dir() or (path.exists() and path.suffix.lower() != writer.SUFFIX):
         raise CourseError(f"{out} exists, and is no quiz. Name a file such as quiz{writer.SUFFIX}.")
     chosen = choose(course, questions, versions, f"quiz {seed}", form=_in_any_order)
-    unfit = {one.name: _obstacle(one) or writer.obstacle(one) for one in chosen}
+    unfit = {one.name: _obstacle(one, lms) for one in chosen}
     if reasons := [f"  {name}: {reason}" for name, reason in unfit.items() if reason]:
         heading = f"Nothing was written, because {lms.title()} cannot hold these questions."
         raise CourseError("\n".join([heading, *reasons, "Leave them out, or ask them in an exam."]))
@@ -34,14 +34,14 @@ def _in_any_order(ask: Ask) -> Hashable:
     return ask.text, frozenset(ask.kind.reasons if isinstance(ask.kind, ChoiceAnswer) else ())
 
 
-def _obstacle(one: Chosen) -> str:
-    """Why no LMS would mark the question as kddlib does, if there is a reason."""
+def _obstacle(one: Chosen, lms: str) -> str:
+    """Why the LMS would not mark the question as kddlib does, if there is a reason."""
     for ask in one.versions:
         if ask.is_function:
             return "Its answer is a function, and a quiz cannot run code."
         if isinstance(ask.kind, NumberAnswer) and (slip := _failed_within_tolerance(ask.kind)):
             return f'It is strict, and the mistake "{slip}" is within its tolerance.'
-    return ""
+    return canvas.obstacle(one) if lms == "canvas" else ""
 
 
 def _failed_within_tolerance(answer: NumberAnswer) -> str:
