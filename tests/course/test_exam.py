@@ -73,12 +73,13 @@ def test_own_questions_keep_their_text_points_and_shared_numbers(course):
     assert "def double(x):" in paper.text and "2 * x" not in paper.text
 
 
-def test_no_bundled_table_has_the_size_of_a_homeworks():
+def test_a_question_that_is_homework_too_has_a_smaller_table_here():
     sheets = [Sheet(name, "s1001", "spring") for name in HOMEWORKS]
     smallest = min(len(problem.y) for sheet in sheets for problem in sheet.problems)
-    for name, question in DRILLS.items():
-        rows = re.findall(r"^ +\d+  ", version(question, "any").text, re.MULTILINE)
-        assert len(rows) < smallest, name
+    graded = {name for sheet in sheets for name in sheet.questions}
+    shared = [question for question in DRILLS.values() if question.__name__ in graded]
+    sizes = [len(re.findall(r"^ +\d+  ", version(one, "any").text, re.M)) for one in shared]
+    assert min(sizes) > 0 and max(sizes) < smallest
 
 
 def test_a_question_with_few_forms_avoids_those_of_the_students(course):

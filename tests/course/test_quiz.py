@@ -192,13 +192,18 @@ def test_each_question_that_a_format_cannot_hold_is_named(course, lms, unfit):
 @pytest.mark.parametrize(
     ("ask", "cause"),
     [
-        ('Ask("?", 1, {"Near.": 1.05}, within=0.1, strict=True)', 'strict, and the mistake "Near."'),
+        (
+            'Ask("?", 1, {"Near.": 1.05}, within=0.1, strict=True)',
+            'strict, and the mistake "Near."',
+        ),
         ('Ask(f"Give {n} ones.", [1] * n)', "different counts of numbers"),
     ],
 )
 def test_a_question_that_would_be_marked_differently_is_refused(course, ask, cause):
     cell = f"@question\ndef odd(draw):\n    n = draw.integers(1, 3)\n    return {ask}\nhw.add(odd)"
-    (course.path / "source/week/week.ipynb").write_bytes(bytes(course.master("week").set(first=cell)))
+    (course.path / "source/week/week.ipynb").write_bytes(
+        bytes(course.master("week").set(first=cell))
+    )
     with pytest.raises(SystemExit, match=cause):
         course.run("quiz", "odd", "--for", "canvas", "--out", "quiz.zip")
 
