@@ -58,11 +58,13 @@ class Boundaries:
         self.shade_sides(w)
         if self.curved:
             return
+        # On the smallest phones, one more line of text would hide a tuple.
+        verb = "predict " if self.panel.box.width > 270 else ""
         letters, size = (10, 15) if self.panel.box.width < 480 else (30, 17)
         for side, name, colour in zip(
             (-w, w), class_names(data), (NEGATIVE, POSITIVE), strict=True
         ):
-            text = textwrap.fill(f"predict “{name}”", letters, break_long_words=False)
+            text = textwrap.fill(f"{verb}“{name}”", letters, break_long_words=False)
             toward = side[:2] / self.panel.scale
             self.panel.label_area(self.cut(side)[0], text, colour, size, toward)
 

@@ -32,7 +32,9 @@ def draw_length(
         foot = low + rise * (high - low)
         tip = foot + min(length / 7, 3) * panel.box.height * plot.uphill(w) / panel.scale
         panel.arrow(foot, tip, colour)
-    panel.label_corner("bottom left", f"{name}: length {num(length)}", colour)
+    panel.label_corner(
+        "top right" if rise > 0.5 else "bottom left", f"{name}: length {num(length)}", colour
+    )
 
 
 def arrow_scale(panel: Panel, foot: Array, *arrows: Array) -> float:
