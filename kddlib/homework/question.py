@@ -78,7 +78,6 @@ class Ask:
             )
         else:
             self.kind = NumberAnswer(answer, self.mistakes, labels, within, fraction, strict)
-        self.inputs = inputs
 
     def __str__(self) -> str:
         """The question as a student reads it, with any options."""

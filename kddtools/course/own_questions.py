@@ -2,28 +2,39 @@
 
 import inspect
 import io
+import json
+import os
 import re
+import subprocess
+import sys
 import traceback
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager, redirect_stdout
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from kddlib.homework import Ask, Sheet
-from kddlib.homework.kinds import ChoiceAnswer, FunctionAnswer
-from kddlib.homework.kinds.function import result_of
+from kddlib.homework.kinds import ChoiceAnswer
 from kddlib.homework.values import flat
-from kddtools.course import CourseError
+from kddtools.course import CourseError, proof
 from kddtools.course.files import read_json, write_json
 from kddtools.course.master import Master
 from kddtools.course.notebook import Cell
+from kddtools.site.runtime.outline import Outline, differences, outline_of
 
 IDS = [f"s{number}" for number in range(1001, 1301)]
+#: A function's check is slow beside a number's, and its cases are the same for every ID.
+FEW_IDS = IDS[:20]
+#: Python orders a set of words by a seed that is new in each process. Two words keep one order
+#: under all of these seeds about once in 128 times.
+HASH_SEEDS = range(1, 9)
 GRADES = re.compile(r"""hw\.grade\(\s*["'](\w+)""")
 DECLARED = re.compile(r"@question\s+def (\w+)")
 SHEET = re.compile(r"""Sheet\(\s*["']([^"']*)""")
+SEALED = re.compile(r"^hw\.unseal\(", re.MULTILINE)
 ANSWER = """{stub}
 ### BEGIN SOLUTION
 {name} = hw.ask("{name}").solution
@@ -35,22 +46,95 @@ hw.grade("{name}", {name})
 
 
 def prepare(master: Master) -> None:
-    """Print what trying the questions found, and add the cells that the master lacks."""
-    hidden: Counter[tuple[str, str]] = Counter()
-    for student in IDS:
-        hw = sheet_of(master, student)
-        for name in hw.own:
-            with _blaming(master, f"{student} in {name}"):
-                hidden.update((name, slip) for slip in _hidden(name, hw.ask(name)))
-    if len({_outline(sheet_of(master, IDS[0])) for _ in range(10)}) > 1:
-        raise CourseError(f"{master.path}: one ID gets different numbers each time. Use `draw`.")
+    """Prove each question, print what that found, and add the cells that the master lacks."""
+    sheets = {student: sheet_of(master, student) for student in IDS}
+    hw = sheets[IDS[0]]
+    remarks = [remark for name in hw.own for remark in _try(master, name, sheets)]
+    _require_the_same_each_time(master)
     print(f"{master.name}: tried {', '.join(hw.own) or 'nothing'} on {len(IDS)} IDs.")
     for cell in master.declarations.values():
         for name in {*DECLARED.findall(cell.source)} - {*hw.own}:
             print(f"    {name}: is not asked, as no cell has hw.add({name}).")
-    for (name, slip), count in hidden.items():
-        print(f'    {name}: for {count} of them, "{slip}" cannot be told from the answer.')
+    for remark in remarks:
+        print(f"    {remark}")
     _complete(master)
+
+
+def _try(master: Master, name: str, sheets: dict[str, Sheet]) -> list[str]:
+    """Prove one question. Gives a line for each wrong answer that passes, with a count of IDs."""
+    passing: Counter[str] = Counter()
+    asks = {student: hw.ask(name) for student, hw in sheets.items()}
+    for student, ask in asks.items():
+        with _blaming(master, f"{student} in {name}"), chdir(master.path.parent):
+            if student in FEW_IDS or not ask.is_function:
+                proof.prove(name, ask)
+            passing.update(f'"{slip}"' for slip in ask.hidden_mistakes(name))
+            passing.update(["0"] if proof.lets_zero_pass(name, ask) else [])
+    try:
+        proof.require_exact_zeros(name, asks)
+    except ValueError as error:
+        raise CourseError(f"{master.path}: {error}") from None
+    return [
+        f"{name}: for {count} of them, {wrong} cannot be told from the answer."
+        for wrong, count in passing.items()
+    ]
+
+
+def _require_the_same_each_time(master: Master) -> None:
+    """A student's notebook and grading are different processes, and must ask the same."""
+    first = _outline(master)
+    if again := next(differences(first, _outline(master)), None):
+        raise CourseError(
+            f"{master.path}: in {again[1]}, one ID gets different numbers each time. Take all "
+            "numbers from `draw`."
+        )
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        others = list(pool.map(partial(_outline_in_new_process, master), HASH_SEEDS))
+    for other in others:
+        for student, name in differences(first, other):
+            raise CourseError(
+                f"{master.path}: in {name}, the ID {student} gets a different question each time "
+                "that Python starts. The usual cause is a set, whose order changes, or hash(). "
+                "Use a list, or write sorted(...) around the set."
+            )
+
+
+def _outline(master: Master) -> Outline:
+    sheets = {student: sheet_of(master, student) for student in FEW_IDS}
+    with _blaming(master, "that was tried"), chdir(master.path.parent):
+        return {student: outline_of(hw) for student, hw in sheets.items()}
+
+
+def _outline_in_new_process(master: Master, seed: int) -> Any:
+    run = subprocess.run(
+        [sys.executable, "-X", "utf8", "-m", __name__, str(master.path)],
+        env=os.environ | {"PYTHONHASHSEED": str(seed), "PYTHONIOENCODING": "utf-8"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if run.returncode:
+        cause = run.stderr.strip().rpartition("CourseError: ")[2]
+        raise CourseError(
+            f"A question works only in some runs of Python. Does it use a set?\n{cause}"
+        )
+    return json.loads(run.stdout.splitlines()[-1])
+
+
+def _prove_and_print_outline(master: Master) -> None:
+    hw = sheet_of(master, IDS[0])
+    for name in hw.own:
+        with _blaming(master, f"{IDS[0]} in {name}"), chdir(master.path.parent):
+            proof.prove(name, hw.ask(name))
+    print(f"\n{json.dumps(_outline(master))}")
+
+
+def sheet_name(cells: list[Cell], otherwise: str) -> str:
+    """The name from which a notebook's numbers are drawn. Its file may have been renamed."""
+    return str(next(iter(SHEET.findall("\n".join(cell.source for cell in cells))), otherwise))
+
+
+def sealed_cells(cells: list[Cell]) -> list[str]:
+    return [cell.source for cell in cells if cell.kind == "code" and SEALED.search(cell.source)]
 
 
 def sheet_of(master: Master, student: str) -> Sheet:
@@ -60,8 +144,7 @@ def sheet_of(master: Master, student: str) -> Sheet:
 
 def _declare(master: Master, student: str) -> tuple[Sheet, dict[str, int]]:
     """The sheet, and for each question of the instructor's the place of the cell that adds it."""
-    names = SHEET.findall("\n".join(cell.source for cell in master.cells))
-    hw, places = Sheet(names[0] if names else master.name, student, master.term), {}
+    hw, places = Sheet(sheet_name(master.cells, master.name), student, master.term), {}
     with _blaming(master, student), chdir(master.path.parent), redirect_stdout(io.StringIO()):
         for at in master.declarations:
             before = {name: hw.ask(name) for name in hw.own}
@@ -85,22 +168,6 @@ def _blaming(master: Master, student: str) -> Iterator[None]:
             f"{master.path}, for the ID {student}{''.join(own[-1:])}: {type(error).__name__}: "
             f"{error}{advice if isinstance(error, NameError) else ''}"
         ) from None
-
-
-def _hidden(name: str, ask: Ask) -> list[str]:
-    """The mistakes that pass for the answer. It raises if there is no answer."""
-    if isinstance(ask.kind, ChoiceAnswer):
-        return []
-    answer = ask.answer
-    if isinstance(ask.kind, FunctionAnswer):
-        answer = [result_of(answer, case) for case in ask.kind.cases(name, unseen=True)]
-    if not flat(answer).size or not np.isfinite(flat(answer)).all():
-        raise ValueError(f"The answer to {name} must be finite numbers, not {flat(answer)}.")
-    return ask.hidden_mistakes(name)
-
-
-def _outline(hw: Sheet) -> str:
-    return str([(ask.text, ask.inputs is None and ask.answer) for ask in map(hw.ask, hw.own)])
 
 
 def _complete(master: Master) -> None:
@@ -128,8 +195,10 @@ def _complete(master: Master) -> None:
 
 
 def _answer_and_test(name: str, ask: Ask, points: float) -> list[Any]:
-    if ask.inputs:
+    if ask.is_function:
         stub = f"def {name}({', '.join(inspect.signature(ask.answer).parameters)}):\n    return ..."
+    elif isinstance(ask.kind, ChoiceAnswer):
+        stub = f'{name} = ...  # One letter in quotes, such as "A".'
     else:
         size = flat(ask.answer).size
         stub = f"{name} = [{', '.join(['...'] * size)}]" if size > 1 else f"{name} = ..."
@@ -142,3 +211,7 @@ def _answer_and_test(name: str, ask: Ask, points: float) -> list[Any]:
 def _role(name: str, **changes: Any) -> dict[str, Any]:
     locked = {"schema_version": 3, "locked": True, "grade": False, "solution": False}
     return locked | {"grade_id": name} | changes
+
+
+if __name__ == "__main__":
+    _prove_and_print_outline(Master(Path(sys.argv[1])))

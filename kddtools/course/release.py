@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from kddlib.__main__ import lessons_folder
 from kddlib.homework.problem import canonical
 from kddlib.homework.sheet import HOMEWORKS, PRACTICE
-from kddtools.course import CourseError, own_questions
+from kddtools.course import CourseError, changes, own_questions
 from kddtools.course.files import read_json, write, write_json
 from kddtools.course.master import Master, declares, find_masters, sealed
 from kddtools.course.notebook import Cell, cells_if_any
@@ -21,13 +21,13 @@ from kddtools.course.notebook import Cell, cells_if_any
 TERM = re.compile(r'^TERM = ".*"$')
 HAND_IN = "## Before you hand in"
 FOR_PRACTICE = (
-    "**This copy is for practice. Do not hand it in.** Its numbers are not those that a course "
-    "grades. If you have homework to hand in, work on the copy from your instructor. On Binder or "
-    "Colab, download this file to keep your work."
+    "**This copy is for practice. Do not hand it in.** It has different numbers from the copy that "
+    "your course grades. If you have homework to hand in, use the copy from your instructor. If "
+    "you work on Binder or Colab, download this file to keep your work."
 )
 TIME_LIMIT = (
     "**Time limit.** In grading, each cell may run for {} seconds. A cell that takes longer is "
-    "left out, and what depends on it earns nothing."
+    "left out, and any answer that needs that cell earns no points."
 )
 
 
@@ -59,6 +59,8 @@ def release(course: Path, term: str | None, limit: int | None) -> str:
     for master in find_masters(course).values():
         if master.declarations:
             own_questions.prepare(master)
+            for line in changes.since_last_release(master):
+                print(f"    {line}")
     lines = []
     with TemporaryDirectory() as folder:
         generate(course, "*", folder, "--no-db")

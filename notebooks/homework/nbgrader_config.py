@@ -14,8 +14,9 @@ c.Autograde.sanitize_preprocessors.insert(-1, forget_copied_cells)
 # nbgrader's own stub raises an error, which would stop an untouched template at its first question.
 c.ClearSolutions.code_stub = {"python": "# Your answer goes in this cell."}
 # Plain `nbgrader autograde` runs a notebook in autograded/ID/NAME, so it knows the sender's ID too.
-c.Autograde.Execute.extra_arguments = [
+c.Execute.extra_arguments = [
     "--HistoryManager.hist_file=:memory:",
-    "--IPKernelApp.exec_lines=import pathlib, kddlib.homework; "
-    "kddlib.homework.Sheet.grade_for([pathlib.Path.cwd().parent.name])",
+    "--IPKernelApp.code_to_run=import os, pathlib, kddlib.homework\n"
+    "if os.environ.get('NBGRADER_EXECUTION') == 'autograde':\n"
+    "    kddlib.homework.Sheet.grade_for([pathlib.Path.cwd().parent.name])",
 ]

@@ -1,11 +1,12 @@
 """What release finds in an instructor's questions, and what it does to the master."""
 
 import re
+import sys
 
 import pytest
 
 from kddlib.homework import Sheet
-from kddtools.course import CourseError, own_questions
+from kddtools.course import CourseError, changes, own_questions, release
 from kddtools.course.master import Master, sealed
 from tests.course.classroom import Course
 
@@ -33,6 +34,12 @@ class Draft:
         return Master(self.path)
 
 
+@pytest.fixture(autouse=True)
+def quickly(monkeypatch):
+    """Each hash seed costs a process, so only the tests about them use any."""
+    monkeypatch.setattr(own_questions, "HASH_SEEDS", [])
+
+
 @pytest.fixture
 def draft(tmp_path):
     return Draft(tmp_path)
@@ -53,6 +60,19 @@ def draft(tmp_path):
         ("return Ask('', abs)", "goes with inputs="),
         ("return Ask('', n, hints='Think.')", "as lists"),
         ("return Ask('', abs, {'No.': lambda: 1}, inputs=lambda d: [1])", "takes 0 positional"),
+        (
+            "return Ask('', lambda z: kdd.sigmoid(z), inputs=lambda d: [1])",
+            "Your own answer to q fails its check.*kddlib's own code.*NumPy alone",
+        ),
+        ("return Ask('', lambda z: z.pop(), inputs=lambda d: [[1]])", "may_change"),
+        (
+            "return Ask('', lambda z: 1 / np.exp(z), inputs=lambda d: [999], may_overflow=False)",
+            "fails its check.*infinite",
+        ),
+        ("return Ask('Give it to one decimal.', n / 7)", "Give decimals=1"),
+        ("return Ask('', (0.1 * n - 0.1 * 3 + (0.1 * 3 - 0.3)) / 7)", "the check refuses 0"),
+        ("return Ask('', 'c', choices={'a': 'No.', 'b': 'No.'})", "text of one of the choices"),
+        ("return Ask('', 'a', choices=['a', 'b'])", "its reason"),
         ("return Ask('', n", "SyntaxError.*line 4"),
     ],
 )
@@ -74,6 +94,54 @@ def test_a_mistake_that_gives_the_answer_is_counted(draft, capsys):
         "Doubled": texts.count("0") + texts.count("2"),
         "Same": 300,
     }
+
+
+def test_a_tolerance_so_wide_that_0_passes_is_reported(draft, capsys):
+    draft.prepare(draft.notebook.set(first=cell("return Ask('', (n + 1) / 1e5, within=0.001)")))
+    assert "for 300 of them, 0 cannot be told from the answer" in capsys.readouterr().out
+
+
+def test_a_question_drawn_from_a_set_stops_the_release_until_the_set_is_sorted(draft, monkeypatch):
+    monkeypatch.setattr(own_questions, "HASH_SEEDS", [1, 2])
+    body = "return Ask(draw.choice(*{'red', 'green', 'blue', 'black', 'white'}), n)"
+    with pytest.raises(CourseError, match="in q, the ID s10.. gets a different question.*a set"):
+        draft.prepare(draft.notebook.set(first=cell(body)))
+    draft.prepare(draft.notebook.edit("first", "*{", "*sorted({").edit("first", "})", "}))"))
+
+
+def test_a_choice_gets_its_cells_and_each_id_its_own_order(draft, capsys):
+    body = "return Ask('Which?', 'x', choices={'x': 'Yes.', 'y': 'Not y.', 'z': 'Not z.'})"
+    master = draft.prepare(draft.notebook.set(first=cell(body)))
+    assert "One letter in quotes" in draft.notebook.source("q")
+    letters = set()
+    for student in own_questions.IDS[:20]:
+        exec(draft.notebook.source("q"), space := {"hw": own_questions.sheet_of(master, student)})
+        assert f"{space['q']}. x" in space["hw"].shown["q"][0]
+        space["hw"].grade("q", space["q"])
+        letters.add(space["q"])
+    assert letters == {"A", "B", "C"}
+
+
+def test_release_says_whose_numbers_a_rename_changes(draft, capsys, monkeypatch):
+    source = """def sample(draw):
+    return draw.integers(1, 10**6)
+@question
+def q(x):
+    return Ask("Double it.", 2 * x)
+hw.add(q, numbers=sample)"""
+    draft.path.write_bytes(bytes(draft.notebook.set(first=source)))
+    draft.course.run("release")
+    draft.course.hand_in("ada", draft.course.blank("week"), "week")
+    for old, new in [("Double it.", "Double this number."), ("2 * x", "x + x")]:
+        master = draft.prepare(draft.notebook.edit("first", old, new))
+        assert not list(changes.since_last_release(master))
+    draft.path.write_bytes(bytes(draft.notebook.set(first=source.replace("sample", "table"))))
+    # The notice comes before nbgrader's slow part.
+    monkeypatch.setattr(release, "generate", lambda *_: sys.exit())
+    with pytest.raises(SystemExit):
+        release.release(draft.course.path, None, None)
+    said = capsys.readouterr().out
+    assert re.search("q: its numbers differ .* for 300 of 300 IDs.* they change for ada", said)
 
 
 def test_a_question_that_is_never_added_is_reported(draft, capsys):

@@ -20,6 +20,8 @@ def draw_visits(draws: Draws, n: int) -> Problem:
         X, y = problem.X, problem.y
         wrong = missed(by_hand(problem)[0], y)
         varied = X.all() and len({*X[:, 0]}) == n and len({*y}) == min(n, 2)
+        # An update along one tuple does not change the score of a tuple at a right angle to it.
+        varied = varied and (X @ X.T).all()
         if varied and wrong[0] == first_is_missed and wrong[0] not in wrong[1:2]:
             return problem
 
