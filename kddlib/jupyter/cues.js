@@ -22,6 +22,14 @@ function figureOf(anchor, notebook, cells) {
   return figures.sort((a, b) => distance(a) - distance(b))[0];
 }
 
+/**
+ * Where a notebook shows only the cells in view, as JupyterLab 4.4 does, the others are not
+ * displayed. This is JupyterLab's other way to hide a cell, from which a figure can still peek.
+ */
+function keepInPage({ style }) {
+  if (style.display === "none") Object.assign(style, { display: "", opacity: 0, height: 0, padding: 0 });
+}
+
 /** Scroll to a cell, a screen at a time while it is missing, and put the cursor in it. */
 async function goToCell(index, from, area) {
   const find = () => area.querySelector(`[data-windowed-list-index="${index}"] .cm-content`);
@@ -50,7 +58,10 @@ function followCues(element, view, model) {
     if (event.type === "dblclick") return;
     const area = element.closest(".jp-WindowedPanel-outer");
     const [, name] = anchor.getAttribute("href").match(/^#edit:(.*)/) ?? [];
-    if (!name) return view.cue(anchor, { area });
+    if (!name) {
+      keepInPage(element.closest(".jp-Cell"));
+      return view.cue(anchor, { area });
+    }
     const line = `\ndef ${decodeURIComponent(name)}(`;
     const defines = (cell) => cell.cell_type === "code" && `\n${cell.source}`.includes(line);
     const index = cells.slice(0, indexOf(element) + 1).findLastIndex(defines);
