@@ -1,5 +1,6 @@
 """The Predicts and drills of each lesson. web/progress.js looks up what a student did with them."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -58,7 +59,9 @@ def of_page(page: Page) -> Iterator[Task]:
     section = {"heading": "", "section": ""}
     for cell in page.cells:
         anchor = f"cell-{cell['id']}"
-        soup = BeautifulSoup(cell.get("html", ""), "html.parser")
+        # Formulas are slow to parse, and a saved notebook should reach its page quickly.
+        html = cell.get("html", "")
+        soup = BeautifulSoup(html if re.search('<h[23]|"predict"', html) else "", "html.parser")
         predicts = soup.select(".predict")
         for tag in soup.select("h2, h3, .predict:has(details)"):
             if tag.name in ("h2", "h3"):

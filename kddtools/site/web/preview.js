@@ -1,5 +1,5 @@
 // preview.py adds this to each page that --serve sends. No published page holds it.
-const ASK_EVERY_MS = 700;
+const ASK_EVERY_MS = 600;
 let shown = "";
 
 async function follow() {

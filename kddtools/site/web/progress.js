@@ -1,10 +1,10 @@
 // What this browser has done of the course. tasks.py lists the Predicts and drills of each lesson.
 import { attempts } from "./attempts.js";
+import { withoutLetter } from "./predict.js";
 
 export const { course } = JSON.parse(document.getElementById("setup").textContent);
 const site = new URL("./", location).pathname;
 const noteKey = ({ address }, task) => `note:kddlib:${site}${address}:${task.note}`;
-const withoutLetter = (words) => words.replace(/^\s*\w\.\s/, "").trim();
 
 /** True or false. Undefined if nothing was chosen, or an option that the lesson no longer has. */
 function predicted(lesson, task) {
