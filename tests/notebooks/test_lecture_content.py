@@ -124,7 +124,7 @@ def test_linear_regression():
     assert read("squares", "L = ")[-1] == 4 and "−1.00, 1.00, 1.00, −1.00" in seen("squares")[-1]
     feet, metres = read("units", "ŷ = ")
     assert metres / feet == pytest.approx(10.76, abs=0.01) and says("units", "10.76 square")
-    assert says("units", f"about {feet:.0f} dollars", f"becomes {metres:,.0f} dollars")
+    assert says("units", f"is {feet:.1f} dollars", f"becomes {metres:,.0f} dollars")
     assert feet == pytest.approx(fit.w[0], abs=0.01) and len(set(read("units", "so ŷ = "))) == 1
 
 
