@@ -16,6 +16,7 @@ from kddlib.homework.feedback import self_check
 from kddlib.homework.problem import Draws, canonical
 from kddlib.homework.question import Ask, Question, plain, question
 from kddlib.homework.verdicts import NotAttempted, NotRight, WrongID
+from kddlib.live.student import parsed
 
 #: For each part of a bundled sheet, what draws its table, and the questions that share it.
 HOMEWORKS: dict[str, dict[Any, list[Question]]] = {
@@ -99,7 +100,8 @@ class Sheet:
         # A cell works on a copy of the names above it, so that no later cell changes its values.
         *_, above = takewhile(lambda cell: cell != sealed, self._names_after)
         names = dict(self._names_after[above])
-        exec(compile(base64.b64decode(sealed), "<question>", "exec"), names)
+        tree = parsed(base64.b64decode(sealed), "<question>")
+        exec(compile(tree, "<question>", "exec"), names)
         self._names_after[sealed] = names
 
     def show(self, part: int = 1) -> None:

@@ -30,6 +30,8 @@ INSTALLED = Path(kddlib.__path__[0]).parent
 MARKING_CODE = [
     "kddlib/__init__.py",
     "kddlib/homework/**/*.py",
+    # This parses an instructor's questions.
+    "kddlib/live/student.py",
     # An answer or an instructor's question may fit a model, or read a table.
     "kddlib/models/*.py",
     "kddlib/data/**/*.py",
@@ -40,8 +42,8 @@ MARKING_CODE = [
     "kddtools/course/notebook.py",
     "kddtools/course/record.py",
 ]
-#: These serve the lessons, or only advise a student.
-NOT_MARKING = ["homework/drill.py", "homework/lessons.py", "homework/advice.py", "homework/view/*"]
+#: These serve the lessons or the command line, or only advise a student.
+NOT_MARKING = ["drill.py", "lessons.py", "advice.py", "__main__.py"]
 
 
 def grade(course: Path, limit: int | None, **delivery: Any) -> str:

@@ -41,7 +41,7 @@ def test_the_manuals_commands_under_windows_encoding(tmp_path):
         (REPOSITORY / "docs" / page).read_text("utf-8") for page in ("homework.md", "grading.md")
     ]
     commands = re.findall(r"```sh\npython -m (kddlib.homework .*)", "\n".join(pages))
-    release, key, new, _, first, again = commands
+    release, key, new, _, first, again, _ = commands
 
     def run(command):
         environment = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(REPOSITORY)}

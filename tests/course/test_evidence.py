@@ -7,7 +7,7 @@ import pytest
 
 from kddtools.course.grading import INSTALLED, marking_files
 from kddtools.course.marks.gradebook import Gradebook
-from kddtools.course.master import find_masters
+from kddtools.course.master import find_masters, sealed
 from kddtools.course.running.assess import assess
 from kddtools.course.submissions import find_work
 from tests.course.classroom import BUNDLED, LINEAR, Course, Notebook, canvas_roster, lines_about
@@ -146,11 +146,19 @@ def test_everyone_is_graded_again_for_the_code_that_gives_a_mark_and_for_no_othe
     sys.settrace(lambda frame, *_: called.add(frame.f_code.co_filename))
     try:
         assess(records[LINEAR]["s1001"], given, find_masters(course.path), None)
-        course.master().run()
+        course.master().add("setup", sealed(QUESTIONS(**AS_HANDED_OUT))).run()
     finally:
         sys.settrace(None)
     ours = {str(file) for folder in INSTALLED.glob("kdd*") for file in folder.rglob("*.py")}
     hashed = {str(file) for file in marking_files()}
     assert len(called & ours) > 12 and called & ours <= hashed
-    for other in ("explore/*/*", "live/*", "site/*", "lms/*", "marks/*", "drill.py", "lessons.py"):
+    for other in (
+        "explore/*/*",
+        "live/scene.py",
+        "site/*",
+        "lms/*",
+        "marks/*",
+        "drill.py",
+        "lessons.py",
+    ):
         assert not [file for file in marking_files() if file.match(other)]

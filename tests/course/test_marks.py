@@ -11,6 +11,7 @@ import pytest
 from nbconvert import HTMLExporter
 from nbgrader.api import Gradebook
 
+from kddlib.homework.slips import Slip
 from tests.course.classroom import BUNDLED, LINEAR, Course, Notebook, lines_about
 
 TESTS = [f"{name}_test" for name in ("terms", "line", "loss", "ridge_gradient", "descend")]
@@ -170,7 +171,7 @@ def test_nbgrader_reads_the_same_marks(graded):
 def test_the_report_shows_what_the_class_met_most(graded):
     assert re.search(r"missed most, among 35 students:\n +12  1c loss\n", graded.report)
     assert re.search(r"blank most, among 35 students:\n +25  4 explanation\n\D", graded.report)
-    assert "    1  2b descend: The update seems to be flipped." in graded.report
+    assert f"    1  2b descend: {Slip.FLIPPED}" in graded.report
     header, *rows = graded.table(f"marks/{LINEAR}.csv")
     assert header[5] == "2b descend (4)"
     assert ["wrong", "2", "2", "2", "4", "0", "0", "1", "0", "11", "", "wrong"] in rows
@@ -414,7 +415,7 @@ def test_feedback_holds_marks_mistakes_and_comments_and_nothing_from_the_noteboo
     course.mark("s1001", 2, "<b>Why?</b>")
     course.run("grade")
     page = course.feedback("s1001")
-    for wanted in ("<strong>2 of 20<", "A factor of 2 seems to be missing", "&lt;b&gt;Why?"):
+    for wanted in ("<strong>2 of 20<", "A factor of 2", "&lt;b&gt;Why?"):
         assert wanted in page
     assert not re.search(rf"{leak}|hw\.grade|np\.|Rubric|13,900", page, re.IGNORECASE)
     record = json.loads((course.path / "records" / LINEAR / "students" / "s1001.json").read_bytes())

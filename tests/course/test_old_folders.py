@@ -29,7 +29,7 @@ def test_a_course_folder_from_0_3_0_keeps_its_marks(tmp_path):
         assert "grading again" not in report and "no upload" not in report
         assert lines_about("s1003", report)[0].startswith("in doubt for 2a ridge_gradient")
     assert "hw._ask(" in course.master("week-5").source("clip")
-    assert "clip: a function" in course.run("key", "s1001", "week-5")
+    assert "Answer: a function" in course.run("key", "s1001", "week-5")
 
 
 def test_a_course_folder_from_0_2_0_keeps_its_marks(tmp_path):
