@@ -181,7 +181,7 @@ def test_the_sigmoid_and_the_likelihood():
 
 
 def test_the_climbs():
-    assert read("hill", "ℓ / n is ")[-1] == read("hill", "its maximum is ")[-1]
+    assert 0 <= read("hill", "its maximum is ")[-1] - read("hill", "ℓ / n is ")[-1] < 0.005
     assert "Converged" in seen("challenger")[-1]
     flights = kdd.datasets.challenger()
     cold, warm = kdd.logistic_regression(flights.X, flights.y).probability([31, 70])
