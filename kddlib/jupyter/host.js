@@ -2,25 +2,17 @@
 const WAITING =
   "Waiting for the kernel. If your function loops for ever, press Interrupt (■) in the toolbar.";
 const RESTARTED = "The kernel has restarted. Choose Run ▸ Run All Cells.";
-// Without a kernel, Run All Cells starts one but runs only the first cell.
+// Without a kernel, Run All Cells starts one but runs only the first cell. In a tab that still
+// waits for the kernel of an earlier server, it erases the outputs and runs nothing.
 const SHUT_DOWN = "The kernel was shut down. Choose Kernel ▸ Restart Kernel and Run All Cells.";
 const CUT_OFF =
-  "The connection to the kernel is lost. If Jupyter was stopped, start it again, open this " +
-  "notebook, and choose Run ▸ Run All Cells.";
+  "The connection to the kernel is lost. If Jupyter was stopped, start it again. Then choose " +
+  "Kernel ▸ Restart Kernel and Run All Cells.";
 const THEME = {
   "--kdd-ink": "var(--jp-content-font-color1, currentColor)",
   "--kdd-surface": "var(--jp-layout-color1, var(--vscode-input-background, Canvas))",
   "--kdd-accent": "var(--jp-brand-color1, #0072b2)",
 };
-let tabIcon, tabIconTimer;
-
-/** JupyterLab swaps the tab's icon, and fetches it, twice per message. That costs frames. */
-function holdTabIcon() {
-  tabIcon = document.querySelector("link.busy.favicon:not([rel=icon])") ?? tabIcon;
-  tabIcon?.classList.remove("favicon");
-  clearTimeout(tabIconTimer);
-  tabIconTimer = setTimeout(() => tabIcon?.classList.add("favicon"), 1000);
-}
 
 /** Tell `view` whenever its kernel cannot answer. Gives a function that ends the watch. */
 function watchKernel(model, view) {
@@ -51,7 +43,8 @@ export default {
     const hide = `.${still}, .jp-OutputArea-child:has(.${still}) { display: none !important }`;
     const onLive = () => el.append(Object.assign(document.createElement("style"), { textContent: hide }));
     const send = (request) => {
-      holdTabIcon();
+      const kernel = model.widget_manager?.kernel;
+      if (kernel && isPartOfMove(request)) holdBusySign(kernel);
       model.send(request);
     };
     // This outlives the view, which is erased if its cell is among those that wait. See widget.py.

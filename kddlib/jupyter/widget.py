@@ -28,7 +28,8 @@ class LiveWidget(anywidget.AnyWidget):
     """For an explorer it has a trait for each control, so `link` and `observe` work on it."""
 
     _esm = bundle.script() + "".join(
-        Path(__file__).with_name(name).read_text("utf-8") for name in ("cues.js", "host.js")
+        Path(__file__).with_name(name).read_text("utf-8")
+        for name in ("busy.js", "cues.js", "host.js")
     )
     _setup = traitlets.Dict().tag(sync=True)
 

@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections import defaultdict
 from importlib import import_module
+from importlib.machinery import FrozenImporter
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
@@ -35,6 +36,9 @@ def pack(stdlib: str, imported: list[str], out: str) -> None:
         package = "stdlib" if origin == "stdlib" else module.partition(".")[0]
         is_module = name.endswith((".py", ".so"))
         is_needed = is_module and module in imported and package not in READERS
+        # The interpreter has its own copy of a frozen module, such as os.
+        if is_needed and FrozenImporter.find_spec(module):
+            is_needed = False
         if is_needed or package in ("kddlib", "kddtools"):
             if name.endswith(".py"):
                 place = Path(stdlib if origin == "stdlib" else PACKAGES, name)
