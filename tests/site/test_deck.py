@@ -225,5 +225,8 @@ def test_an_upright_phone_gets_the_page_with_buttons_and_folded_answers(visit):
 
 def test_a_fold_offers_the_answer_only_after_a_question(visit):
     page = drawn(visit("lecture-page.html", size=PHONE, before=without_python)).page
-    for words, label in [("about 112 dollars. This", "Show the answer"), ("The numerator", "Show more")]:
+    for words, label in [
+        ("about 112 dollars. This", "Show the answer"),
+        ("The numerator", "Show more"),
+    ]:
         expect(page.locator("details", has_text=words).locator("summary")).to_have_text(label)

@@ -85,8 +85,8 @@ def test_whole_numbers_are_jupyters_and_a_typo_marks_the_edited_cell(visit):
     sheet = "from kddlib.homework.sheet import Sheet\nhw = Sheet('own', 's1', 'spring')"
     own.run("use", f"{sheet}\nhw.unseal({sealed!r})")
     expect(own.outputs("use")).to_have_text("[3600000000] [4900000000]")
-    own.run("use", "import numpy as np, warnings; warnings.resetwarnings()\nnp.exp(1000)")
-    expect(own.outputs("use")).to_contain_text("cell use:2: RuntimeWarning")
+    own.run("use", "import warnings; warnings.resetwarnings()\nwarnings.warn('careful')")
+    expect(own.outputs("use")).to_contain_text("cell use:2: UserWarning: careful")
 
     # First only a figure calls the function, and then a cell does too.
     own.run("rule", RULE.replace("y_hat) * x", "y_hat) * z"))
