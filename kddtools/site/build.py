@@ -10,7 +10,7 @@ from urllib.parse import quote
 import jinja2
 from IPython.core.inputtransformer2 import TransformerManager
 
-from kddtools.site import cards, front, layout, parts, problems, prose, saved, tasks
+from kddtools.site import answers, cards, front, layout, parts, problems, prose, saved, tasks
 from kddtools.site.pages import Page
 from kddtools.site.workshop import HERE, KDDLIB, WASM, Files, Workshop
 
@@ -48,6 +48,7 @@ class Builder:
             page.sections = layout.sections(page)
             page.tasks = list(tasks.of_page(page))
         problems.stop_at_failures(new)
+        answers.compare_with_masters(new, self._workshop)
         self._built = earlier | {page.address: page for page in new}
         return front.in_order([self._built[page.address] for page in planned]), new
 
