@@ -13,7 +13,9 @@ from tests.explore.hands import number, words
 from tests.notebooks.claims import Claims, listed
 from tests.notebooks.lessons import Lesson, lesson
 
-claim = Claims(1, {"l1-goals": "50 15 20 10", "l1-next": "90", "l1-32": "1976"})
+claim = Claims(
+    1, {"l1-goals": "50 15 20 10", "l1-next": "90", "l1-32": "1976", "l1-degree-shows": "11"}
+)
 
 
 def figure(cell):
@@ -79,6 +81,7 @@ def three_measures():
     mean = lesson(1).defined.y.mean()
     yield "l1-measures-text", f"{ours} {ours / 4:g} {mean:g} {flat} {1 - best / flat:.2f}"
     yield "l1-measures-text", shown
+    yield "l1-measures-text", f"{listed(*residuals(0, 11) ** 2)} {1 - ours / flat:.0%}"
 
 
 @claim
@@ -87,6 +90,7 @@ def steps_with_one_weight():
     slope = cells.derivative(1, 3, cells.x, cells.y)
     nudged = loss(1.001, 3) - loss(1, 3)
     yield "l1-one-weight", f"{listed(*residuals(1, 3), loss(1, 3))} 0.001 {nudged:.3f} {slope}"
+    yield "l1-one-weight", f"{loss(1.001, 3):.3f}"
 
     def w_after(eta, step):
         return number(explorer.set(eta=eta, step=step), "w = ")
@@ -101,11 +105,11 @@ def steps_with_one_weight():
 @claim
 def the_bowl_and_its_map():
     assert number(figure("l1-bowl"), "L = ") == loss(1, 3)
-    yield "l1-bowl-text", listed(loss(1, 3), loss(1, 5))
+    yield "l1-bowl-known", listed(loss(1, 3), loss(1, 5))
     gradients = [-2 * residuals(w, 3) @ lesson(1).defined.X for w in (1, 2, 3)]
     assert all(f"−{-each:.0f}" in words(figure("l1-map")) for each in gradients[0])
     assert gradients[1][1] == 0 and (residuals(3, 3) < 0).all()
-    yield "l1-map-text", listed(*gradients[0], *gradients[0])
+    yield "l1-map-text", listed(*gradients[0], *gradients[0], *-gradients[0])
     yield "l1-map-predict", listed(gradients[2][1])
 
 
@@ -114,13 +118,15 @@ def the_loop_and_the_product_agree():
     cells = lesson(1).defined
     assert [cells.for_w, cells.for_b] == (-2 * cells.X.T @ cells.residuals).tolist()
     yield "l1-dot-text", listed(*cells.x, *cells.residuals, cells.x @ cells.residuals)
-    yield "l1-two-slopes", listed(cells.X[1] @ [1, 3])
+    yield "l1-two-slopes", listed(cells.X[2] @ [1, 3])
 
 
 @claim
 def descent_bounces_crawls_and_diverges():
     X, y, explorer = lesson(1).defined.X, lesson(1).defined.y, figure("l1-20")
     assert np.sign(np.diff(descent(X, y, 0.04, 4)[:, 0])).tolist() == [1, -1, 1, -1]
+    first = *lesson(1).defined.gradient(np.zeros(2), X, y), *descent(X, y, 0.04, 1)[1]
+    yield "l1-17", listed(0.04, *y, *X[:, 0] * y, *X.T @ y, *first)
     explorer.cue("#set:step=end")
     yield "l1-19", listed(explorer.values["eta"], explorer.values["step"])
     limit = len(y) / np.linalg.eigvalsh(X.T @ X).max()
@@ -169,6 +175,7 @@ def experience_alone_and_beside_education():
     X, y = cells.wages.X, cells.wages.y
     alone, both = cells.solve(X[:, 1], y)[0], cells.solve(X[:, :2], y)[1]
     assert f"{alone:.2f}" in words(explorer) and f"{both:.2f}" in words(explorer.set(fit_to="both"))
+    yield "l1-32", listed(50, 20, 10, 12, np.dot((50, 20), (12, 5)) + 10)
     assert np.corrcoef(X[:, :2].T)[0, 1] < -0.6
     yield "l1-32", f"{alone:.1f}"
     yield "l1-plane-predict", f"{alone:.1f} {both:.1f}"

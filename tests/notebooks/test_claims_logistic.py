@@ -88,6 +88,8 @@ def products_underflow_where_logs_do_not():
     many = cells.many_X, cells.many_y
     assert [cells.likelihood(w, *many) for w in (OURS, STEEPER)] == [0, 0]
     yield "l3-13", f"{len(cells.many_y) // 3} {len(cells.many_y):,}"
+    yield "l3-13", listed(*OURS, *STEEPER)
+    yield "l3-general", listed(*OURS)
     yield "l3-maximum", listed(*(round(cells.log_likelihood(w, *many)) for w in (STEEPER, OURS)))
 
 
@@ -127,7 +129,7 @@ def challenger():
     yield "l3-20", f"500 {x.std():.1f}"
     assert "steps=500" in lesson(3).source("l3-26")
     warm_day = f"{(70 - 32) / 1.8:.0f} {warm:.2f} {1 - warm:.2f} {odds:.1f}"
-    yield "l3-27", f"{-fit.w[0]:.4f} {ratio:.2f} {warm_day}"
+    yield "l3-27", f"{fit.w[0]:.4f} {-fit.w[0]:.4f} {ratio:.2f} {warm_day}"
     assert round(odds * (1 + 39 * (ratio - 1))) == 3
     by_hand = round(round(odds, 1) * round(ratio, 2) ** 39, -2)
     assert cold / (1 - cold) == pytest.approx(by_hand, rel=0.03)

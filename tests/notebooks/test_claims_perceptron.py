@@ -39,6 +39,7 @@ def a_score_and_its_boundary():
     yield "l2-03", listed(*cells.w, *cells.x[:2], 0.5, 1.7, cells.w @ cells.x, *cells.x, *cells.w)
     right = len(y) - len(wrong(cells.w, X, y))
     yield "l2-07", f"{right} {len(y)} {right / len(y):.0%} {listed(*cells.w[:2], -cells.w[1])}"
+    yield "l2-07", listed(-cells.w[2] / cells.w[0])
     assert not wrong(np.array([1, 1, -7]), X, y)
     assert_allclose(figure("l2-two-groups").data.X, explorer.data.X)
 

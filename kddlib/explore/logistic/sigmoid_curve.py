@@ -77,7 +77,8 @@ def sigmoid_curve(
     )
     flat = "With w = 0 the curve is flat: x makes no difference."
     scene.note(
-        fault, f"At x = {num(-b / w)}, the score z is 0, so the probability is 0.5." if w else flat
+        fault,
+        f"The curve crosses p = 0.5 at x = {num(-b / w)}, where the score z is 0." if w else flat,
     )
     scene.description = (
         f"A sigmoid with w = {num(w)}, b = {num(b)}. At x = {num(x)} the score is {num(z)}, the "

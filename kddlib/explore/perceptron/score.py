@@ -64,7 +64,7 @@ def score(
     row = scene.box_a_point()
     write_score(scene, w, rows.X[row], z[row], y_hat[row])
     scene.note(
-        "The score z of the boxed tuple is the dot product w · x, plus b.",
+        "The formula gives the score z of the tuple in the small box.",
         mistakes.accuracy_sentence(wrong),
         no_arrow,
     )
