@@ -6,9 +6,10 @@ import sys
 import pytest
 
 from kddlib.homework import Sheet
+from kddlib.homework.bundled import DRILLS
 from kddtools.course import CourseError, changes, own_questions, release
 from kddtools.course.master import Master, sealed
-from tests.course.classroom import Course
+from tests.course.classroom import REPOSITORY, Course
 
 
 def cell(body, name="q", points=None):
@@ -207,3 +208,14 @@ def test_a_bundled_master_takes_a_question_but_not_in_place_of_its_own(course):
         own_questions.prepare(Master(path))
     course.run("new", "week")
     assert 'TERM = "spring-2027"' in course.master("week").source("setup")
+
+
+def test_the_manuals_questions_can_be_released_and_it_names_every_drill(draft, capsys):
+    manual = (REPOSITORY / "docs" / "homework.md").read_text("utf-8")
+    notebook = draft.notebook
+    for source in re.findall(r"```python\n(.*?)\n```", manual, re.DOTALL)[1:-1]:
+        notebook.add("first", source)
+    assert draft.prepare(notebook).points == 8
+    assert "cannot be told" not in capsys.readouterr().out
+    rows = (re.findall(r"`(\w+)`", row) for row in re.findall(r"(?m)^\| `\w+` \| `.*", manual))
+    assert [f"{lesson}.{word}" for lesson, *words in rows for word in words] == [*DRILLS]

@@ -47,7 +47,7 @@ class NumberAnswer:
 
     def tolerances_of(self, wanted: Array) -> Array:
         within = [usual_tolerance(one) if self.within is None else self.within for one in wanted]
-        return np.array(within) + (self.fraction + ROUNDING_ERROR) * abs(wanted)
+        return np.asarray((self.fraction + ROUNDING_ERROR) * abs(wanted) + within)
 
     def misses(self, given: Any, wanted: Any, slack: float = 1) -> list[int]:
         wanted = flat(wanted)

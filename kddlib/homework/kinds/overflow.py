@@ -48,6 +48,17 @@ class WatchedNumPy:
         return _watched(self._real(*arguments, **options))
 
 
+class WatchedFloat(WatchedNumPy):
+    """Stands for a type such as np.float64, which is also used as a dtype and in isinstance."""
+
+    @property
+    def dtype(self) -> Any:
+        return np.dtype(self._real)
+
+    def __instancecheck__(self, value: Any) -> bool:
+        return isinstance(value, self._real)
+
+
 def overflows(function: Solver, case: Case) -> bool:
     #: Each namespace whose names for NumPy are replaced, with what those names meant.
     replaced: dict[int, tuple[dict[str, Any], dict[str, Any]]] = {}
@@ -78,6 +89,11 @@ def overflows(function: Solver, case: Case) -> bool:
 def _stand_in(value: Any) -> Any:
     if value is np.ndarray:
         return WatchedArray
+    if value is np.empty or value is np.empty_like:
+        # Memory that nothing was written to may hold an old infinity.
+        return WatchedNumPy(np.zeros if value is np.empty else np.zeros_like)
+    if isinstance(value, type) and issubclass(value, np.floating) and value is not np.floating:
+        return WatchedFloat(value)
     if isinstance(value, type | WatchedNumPy):
         return value
     if isinstance(value, ModuleType):
