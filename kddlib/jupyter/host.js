@@ -2,12 +2,12 @@
 const WAITING =
   "Waiting for the kernel. If your function loops for ever, press Interrupt (■) in the toolbar.";
 const RESTARTED = "The kernel has restarted. Choose Run ▸ Run All Cells.";
-// Without a kernel, Run All Cells starts one but runs only the first cell. In a tab that still
-// waits for the kernel of an earlier server, it erases the outputs and runs nothing.
+// Without a kernel, Run All Cells starts one but runs only the first cell.
 const SHUT_DOWN = "The kernel was shut down. Choose Kernel ▸ Restart Kernel and Run All Cells.";
+// While a tab waits for an earlier server's kernel, Run All and Restart only erase the outputs.
 const CUT_OFF =
-  "The connection to the kernel is lost. If Jupyter was stopped, start it again. Then choose " +
-  "Kernel ▸ Restart Kernel and Run All Cells.";
+  "The connection to the kernel is lost. If Jupyter was stopped, start it again. Then save this " +
+  "notebook, reload the page, and choose Run ▸ Run All Cells.";
 const THEME = {
   "--kdd-ink": "var(--jp-content-font-color1, currentColor)",
   "--kdd-surface": "var(--jp-layout-color1, var(--vscode-input-background, Canvas))",

@@ -67,18 +67,21 @@ class Lab:
             "--LabApp.expose_app_in_browser=True",
             "--LabApp.extension_manager=readonly",
         ]
-        with Path(scratch, "server.log").open("w") as log:
+        self.command = [sys.executable, "-m", "kddlib", self.folder, *options]
+        self.variables = {name: str(Path(scratch, folder)) for name, folder in folders.items()}
+
+    def __enter__(self):
+        return self.start()
+
+    def start(self):
+        with (self.folder.parent / "server.log").open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "kddlib", self.folder, *options],
-                cwd=scratch,
-                env=os.environ
-                | {name: str(Path(scratch, folder)) for name, folder in folders.items()}
-                | {"JUPYTER_TOKEN": self.token},
+                self.command,
+                cwd=self.folder.parent,
+                env=os.environ | self.variables | {"JUPYTER_TOKEN": self.token},
                 stdout=log,
                 stderr=log,
             )
-
-    def __enter__(self):
         for _ in range(600):
             with suppress(OSError):
                 self.api("status")

@@ -207,11 +207,6 @@ e.widget.observe(lambda _: threads.add(threading.get_ident()), "step")"""
         # On two threads, the end of a drag can overtake its middle, and the slider springs back.
         assert notebook.evaluate("len(threads)") == 1
 
-        lab.process.terminate()
-        expect(explorer.part("status")).to_contain_text("start it again")
-        expect(explorer.box("η")).to_be_disabled()
-        lab.process.wait()
-
 
 def test_reload_keeps_the_state_and_restart_or_shutdown_says_what_to_do(run, lab):
     notebook = run(DESCENT)
@@ -248,6 +243,22 @@ def test_reload_keeps_the_state_and_restart_or_shutdown_says_what_to_do(run, lab
     notebook.page.get_by_role("menuitem", name="Kernel", exact=True).click()
     notebook.page.locator(".lm-Menu").get_by_text("Restart Kernel and Run All Cells").click()
     expect(explorer.part("formulas")).to_contain_text("step 60")
+
+
+def test_the_advice_after_a_lost_server_works_in_the_old_tab(run, lab):
+    notebook = run(DESCENT)
+    explorer = notebook.explorer(1)
+    explorer.type("step", "3")
+    expect(explorer.part("formulas")).to_contain_text("step 3")
+    lab.process.terminate()
+    lab.process.wait()
+    try:
+        expect(explorer.part("status")).to_contain_text("reload the page, and choose Run ▸ Run All")
+        expect(explorer.box("η")).to_be_disabled()
+    finally:
+        lab.start()
+    notebook.reload()
+    expect(notebook.run_all().explorer(1).part("formulas")).to_contain_text("step 60")
 
 
 def test_saved_and_reopened_shows_a_still_and_a_hint(run):
