@@ -22,10 +22,10 @@ def finish(page: Page, site: list[Page]) -> list[tuple[str, str, str]]:
             lost.append("Its script is left out.")
         for tag in soup.select("script, link, meta, base"):
             tag.decompose()
-        # A screen reader needs words in each of a table's headings.
+        # A screen reader needs words in each of a table's headings, and in each link.
         for corner in soup.select("th:empty"):
             corner.name = "td"
-        for formula in soup.select("th mjx-container"):
+        for formula in soup.select(":is(th, a) mjx-container"):
             formula.attrs.update({"role": "math", "aria-label": _words(formula)})
         for picture in soup.select("img[src], iframe[src], video[src], audio[src]"):
             if not _embed(picture, page, original.get("attachments", {})):

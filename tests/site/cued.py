@@ -39,6 +39,8 @@ CELLS = [
     text("edit-title", "### An edit"),
     code("turn", 'kdd.explore.rotation(rule=update, step=0, show=["step"])'),
     text("edit", predict("[Change the rule](#edit:update), and [take a step](#set:step=1).")),
+    text("bowl-title", "## A bowl\n\n[From above](#set:tilt=90)"),
+    code("bowl", 'kdd.explore.bowl(show=["tilt"])'),
     text("own-title", "## Your turn"),
     code("own", "if False:\n    display(kdd.explore.line())"),
 ]

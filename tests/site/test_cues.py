@@ -1,5 +1,6 @@
 import json
 import re
+from urllib.parse import unquote
 
 from playwright.sync_api import expect
 
@@ -78,6 +79,11 @@ def test_cues_move_a_pinned_figure_and_only_its_experiment_reveals_a_predict(vis
     cued.run("rule", FLIPPED)
     cued.press("Show me the next step", "edit")
     expect(predict).to_have_attribute("data-stage", "revealed")
+
+    cue(cued, "From above").click()
+    expect(cued.number("bowl", "tilt")).to_have_value("90")
+    expect(cue(cued, "From above")).to_have_attribute("aria-current", "true")
+    assert '"tilt":90' in unquote(cued.share("Copy link", "bowl"))
 
     cued.run("own", "kdd.explore.line()")
     expect(cued.formulas("own")).to_be_visible()

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from kddlib.__main__ import lessons_folder
 from kddlib.live.explorer import Explorer
+from kddlib.live.scene import BESIDE_TEXT
 from kddtools.site.runtime.cell import execute
 from tests.site.absent import CELLS
 from tests.site.notebooks import FLIPPED, RULE
@@ -38,7 +39,8 @@ new PerformanceObserver((list) => list.getEntries().forEach((shift) => (shifted 
 TEXT_SIZE = "(field) => parseFloat(getComputedStyle(field).fontSize)"
 DRAWN_TO_WIDTH = """(figure) => {
   const svg = figure.querySelector(".kdd-live").shadowRoot.querySelector(".kdd-picture svg");
-  return Math.abs(svg.viewBox.baseVal.width - figure.offsetWidth) < 2;
+  const zoom = getComputedStyle(figure).getPropertyValue("--kdd-zoom");
+  return Math.abs(svg.viewBox.baseVal.width * zoom - svg.getBoundingClientRect().width) < 2;
 }"""
 SCROLL_TO_BOTTOM = "it => scrollBy(0, Math.max(0, it.getBoundingClientRect().bottom - innerHeight))"
 TOPS = "[...document.querySelectorAll('.cell')].map((cell) => cell.offsetTop)"
@@ -66,7 +68,7 @@ def assert_same_numbers(page, path):
         if printed := "".join(output for output in run.shown if isinstance(output, str)):
             assert "".join(shown.locator(".outputs > pre").all_text_contents()) == printed
         for figure in (output for output in run.shown if isinstance(output, Explorer)):
-            scene = figure.frame()
+            scene = figure.session.draw(min(page.viewport_size["width"] - 32, BESIDE_TEXT))
             expect(shown.locator(".kdd-formulas")).to_have_text("\n".join(scene.formulas))
             expect(shown.locator(".kdd-notes")).to_have_text(" ".join(scene.notes))
             compared += 1

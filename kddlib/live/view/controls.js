@@ -190,6 +190,17 @@ export class Board {
     if (typeof value === typeof this.#values[name]) control.show((this.#values[name] = value));
   }
 
+  /** A function that moves a plain slider a share of the way to `value`, if there is a way. */
+  wayTo(name, value) {
+    const { range, element } = this.#controls[name] ?? {};
+    const from = this.#values[name];
+    if (!range || element.matches(".kdd-long") || !Math.abs(value - from)) return null;
+    return (share) => {
+      range.value = from + share * (value - from);
+      this.#move(name, range.valueAsNumber);
+    };
+  }
+
   /** How far the picture should have swung to the current step, from 0 to 1. */
   progress() {
     const share = (performance.now() - this.#swungAt) / 1000 / this.#steps?.swing_seconds;

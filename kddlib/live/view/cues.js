@@ -5,12 +5,14 @@ import { make } from "./shell.js";
 
 /** Python gets this long to answer before a recorded picture stands in for it. */
 const HEAD_START_MS = 40;
+const TRAVEL_MS = 900;
 
 export class Cues {
   /** The cue that Python has not yet answered. It is sent again whenever the view starts afresh. */
   waiting = null;
   #marked = null;
   #timer;
+  #turn;
 
   /** `showRecorded(link)` shows the picture that a page has recorded for a cue, if it has one. */
   constructor(root, parts, { pacer, board, showRecorded }) {
@@ -33,14 +35,34 @@ export class Cues {
     this.board.pause();
     this.root.dispatchEvent(new Event("kdd-cued", { bubbles: true, composed: true }));
     if (!scrolled) this.peek.open(from, area);
-    const isLive = this.root.classList.contains("kdd-live");
-    if (!isLive) {
+    if (!this.root.classList.contains("kdd-live")) {
       // The end of the run is on show, so Python must not start it again when it comes.
       this.waiting.play = false;
       this.showRecorded(link);
       this.pacer.forget();
-    } else if (!play) this.#timer = setTimeout(this.showRecorded, HEAD_START_MS, link);
+      this.pacer.cue(this.waiting);
+    } else if (this.board.dragged && !prefersStillness()) this.#travel(link);
+    else this.#send();
+  }
+
+  #send() {
+    const { cue, play } = this.waiting;
+    if (!play) this.#timer = setTimeout(this.showRecorded, HEAD_START_MS, cue);
     this.pacer.cue(this.waiting);
+  }
+
+  /** Marks in three dimensions do not move in straight lines, so Python draws the way there. */
+  #travel(link) {
+    const named = link.slice(link.indexOf(":") + 1).split(",").map((pair) => pair.split("="));
+    const ways = named.map(([name, value]) => this.board.wayTo(name, Number(value))).filter(Boolean);
+    const started = performance.now();
+    const advance = () => {
+      const share = (performance.now() - started) / TRAVEL_MS;
+      if (share >= 1 || !ways.length) return this.#send();
+      for (const goTo of ways) goTo((1 - Math.cos(Math.PI * share)) / 2);
+      this.#turn = requestAnimationFrame(advance);
+    };
+    advance();
   }
 
   /** Take note of a frame that answers a cue. */
@@ -54,6 +76,7 @@ export class Cues {
   /** The figure no longer shows a cue. */
   forget() {
     clearTimeout(this.#timer);
+    cancelAnimationFrame(this.#turn);
     this.#marked?.removeAttribute("aria-current");
     this.#marked = this.waiting = null;
   }
