@@ -52,7 +52,7 @@ def test_the_manuals_commands_under_windows_encoding(tmp_path):
 
     name = new.split()[-1]
     assert f"{name}.ipynb" in run(new)
-    value, function, shared, _ = re.findall(r"```python\n(.*?)\n```", pages[0], re.DOTALL)
+    value, function, shared, *_ = re.findall(r"```python\n(.*?)\n```", pages[0], re.DOTALL)
     master = course.master(name)
     assert master.source("first") == value
     path = course.path / "source" / name / f"{name}.ipynb"

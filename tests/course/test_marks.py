@@ -102,7 +102,7 @@ CLASS = {
     "below": (lambda nb: nb.add("explanation", "In a new cell.", "markdown"), 17, []),
     "atend": (lambda nb: nb.add("cell-33", "# In a code cell."), 17, []),
     "inquestion": (
-        lambda nb: nb.edit("cell-31", "into one?", "into one?\nIn the question."),
+        lambda nb: nb.set(**{"cell-31": nb.source("cell-31") + "\nIn the question."}),
         17,
         [],
     ),
@@ -384,7 +384,7 @@ def test_a_question_added_after_a_trial_run_keeps_the_marks_entered(course):
     role = {"schema_version": 3, "locked": False, "grade": False, "solution": False}
     answer = {"nbgrader": role | {"grade_id": "half", "solution": True}}
     test = {"nbgrader": role | {"grade_id": "half_test", "grade": True, "points": 2}}
-    master = course.master().delete("terms_test").edit("cell-31", "In about", "In roughly")
+    master = course.master().delete("terms_test").edit("cell-31", "about 100", "roughly 100")
     master.add("cell-29", "half = 1", metadata=answer, id="half").add("half", "half", metadata=test)
     course.save_master(master)
     course.hand_in(

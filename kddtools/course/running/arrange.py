@@ -72,6 +72,7 @@ class Arrangement:
         names, given_ids = [c.name for c in all_given], {c.id for c in all_given if c.id}
         # Notes from elsewhere stand in for an answer that is blank, but no reworded question does.
         elsewhere, owner = [], ""
+        openings = {(c.id, *c.source.split()[:2]) for c in all_given if c.id}
         for cell, given, place in self._pairs:
             text = cell.source
             if place != OWN:
@@ -80,7 +81,11 @@ class Arrangement:
                 if not given.is_answer:
                     question = given.source.strip()
                     text = text.replace(question, "") if question in text else ""
-            if owner in written:
+            # This may be a question that the master has since rewritten, with an answer inside it.
+            is_older = place == OWN and (cell.id, *text.split()[:2]) in openings
+            if owner in written and is_older:
+                elsewhere.append(text)
+            elif owner in written:
                 texts[owner].append(text)
             elif cell.kind != "code" and (place != OWN or cell.id not in given_ids):
                 elsewhere.append(text)
