@@ -15,13 +15,13 @@ class NotRun(InputRejected):
         return [str(self), "This cell and the cells below it were not run."]
 
 
-class Refusal:
-    """One of IPython's transformers of a cell's tree."""
+class Refusal(ast.NodeTransformer):
+    """IPython shows it each cell before that runs."""
 
     def __init__(self, reason: str) -> None:
         self._reason = reason
 
-    def visit(self, _: ast.AST) -> None:
+    def visit(self, node: ast.AST) -> None:
         accept_cells()
         raise NotRun(self._reason)
 

@@ -77,6 +77,7 @@ def prepared(function: Any, /, *given: Any, **options: Any) -> Callable[[], Any]
         return _with_64_bits(function, given, options)
     owner = getattr(function, "__self__", None)
     home = f"{getattr(function, '__module__', None) or type(owner).__module__}"
+    call: Callable[[], Any]
     if function is sum or home.startswith("numpy.random"):
         # `shuffle` must get the list itself, and Python's own integers never overflow.
         call = partial(function, *given, **options)
