@@ -80,7 +80,7 @@ def training(
         scene.formula(f"start:  w = {vector(run.history[0])}")
     plot.boundary(w)
     if start == "w = 0" and len(run):
-        draw_length(plot, run, step or 1, MODEL if step else FAINT)
+        draw_length(plot, run, step or 1, MODEL if step else FAINT, "w" if step else "next w")
     mistakes.ring(panel, scene.data.X, wrong)
     epoch = f"epoch {_epoch(run, step)}"
     panel.label_corner("bottom right", epoch if scene.narrow else f"{epoch} of {epochs}")
