@@ -68,7 +68,10 @@ def test_keyboard(rotation):
     explorer.slider("start w₂").focus()
     keyboard.press("ArrowRight")
     explorer.expect_reading("start w₂", "0.95")
-    for key in ["Tab", "Tab", "n", "n", "Shift+ArrowUp", "f", "a", "n", "n", "n", "Delete"]:
+    for _ in range(3):
+        keyboard.press("Tab")
+    expect(explorer.part("keys")).to_be_visible()
+    for key in ["n", "n", "Shift+ArrowUp", "f", "a", "n", "n", "n", "Delete"]:
         keyboard.press(key)
     expect(explorer.part("speech")).to_contain_text("After update 1")
     rows = points(notebook)

@@ -34,7 +34,6 @@ export class Cues {
     this.waiting = { cue: link, play };
     this.board.pause();
     this.root.dispatchEvent(new Event("kdd-cued", { bubbles: true, composed: true }));
-    if (!scrolled) this.peek.open(from, area);
     if (!this.root.classList.contains("kdd-live")) {
       // The end of the run is on show, so Python must not start it again when it comes.
       this.waiting.play = false;
@@ -43,6 +42,7 @@ export class Cues {
       this.pacer.cue(this.waiting);
     } else if (this.board.dragged && !prefersStillness()) this.#travel(link);
     else this.#send();
+    if (!scrolled) this.peek.open(from, area);
   }
 
   #send() {
