@@ -47,6 +47,7 @@ np.random.RandomState(0).shuffle(misses := [1, 2, 3])
 print(misses, np.array([2], dtype=object) ** 70, (np.ones(1, np.float32) + 1).dtype)
 print(np.add(np.uint8(1), 1).dtype, np.sum([[1, 2]], axis=(0, 1)), np.array([1, None]))
 print(np.where(y > 0, 90**5, 0), np.add(y > 0, 90**5), np.full(1, 90**5), np.clip(y, 0, 90**5))
+print(*map(np.square, [60000, 70000]), *map(pow, [2], [70]))
 try:
     np.zeros(3, 4)
 except TypeError:

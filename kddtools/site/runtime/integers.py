@@ -75,6 +75,8 @@ def prepared(function: Any, /, *given: Any, **options: Any) -> Callable[[], Any]
         if not options and len(given) == 1 and type(given[0]) is np.ndarray:
             return partial(function, *given)
         return _with_64_bits(function, given, options)
+    if function is map and given:
+        return partial(map, lambda *items: prepared(given[0], *items)(), *given[1:], **options)
     owner = getattr(function, "__self__", None)
     home = f"{getattr(function, '__module__', None) or type(owner).__module__}"
     call: Callable[[], Any]
