@@ -69,7 +69,7 @@ def probabilities(problem: Problem) -> Ask:
             Slip.SCORES: z,
         },
         [
-            "Write each tuple as x = (A, B, 1), where the 1 belongs to the bias. Its score z is "
+            "Write each tuple as x = (A, B, 1), where 1 multiplies the bias. Its score z is "
             "the dot product wᵀx.",
             "The sigmoid turns the score into the probability p = 1 / (1 + e⁻ᶻ). For example, "
             "z = 1 gives 0.731, and z = −1 gives 0.269.",

@@ -20,7 +20,7 @@ from kddlib.models.perceptron import PerceptronFit, perceptron
 
 SHIFT = 5
 HINTS = [
-    "Write each tuple as x = (A, B, 1), where the 1 belongs to the bias. Its score z is the dot "
+    "Write each tuple as x = (A, B, 1), where 1 multiplies the bias. Its score z is the dot "
     "product wᵀx. The prediction ŷ is 1 if z > 0, and 0 otherwise.",
     "If the prediction is right, w stays as it is. If it is wrong, add ηx to w when y = 1, and "
     "subtract ηx when y = 0. The bias changes together with the other weights.",

@@ -21,9 +21,10 @@ from kddtools.course.notebook import Cell, cells_if_any
 TERM = re.compile(r'^TERM = ".*"$')
 HAND_IN = "## Before you hand in"
 FOR_PRACTICE = (
-    "**This copy is for practice. Do not hand it in.** It has different numbers from the copy that "
-    "your course grades. If you have homework to hand in, use the copy from your instructor. If "
-    "you work on Binder or Colab, download this file to keep your work."
+    "**This copy is for practice. Do not hand it in.** Nobody will mark it, and its points only "
+    "show how much each question would count. If you have homework to hand in, use the copy from "
+    "your instructor, which has different numbers. If you work on the online services Binder or "
+    "Colab, download this file to keep your work."
 )
 TIME_LIMIT = (
     "**Time limit.** In grading, each cell may run for {} seconds. A cell that takes longer is "
