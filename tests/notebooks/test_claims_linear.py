@@ -125,8 +125,8 @@ def the_loop_and_the_product_agree():
 def descent_bounces_crawls_and_diverges():
     X, y, explorer = lesson(1).defined.X, lesson(1).defined.y, figure("l1-20")
     assert np.sign(np.diff(descent(X, y, 0.04, 4)[:, 0])).tolist() == [1, -1, 1, -1]
-    first = *lesson(1).defined.gradient(np.zeros(2), X, y), *descent(X, y, 0.04, 1)[1]
-    yield "l1-17", listed(0.04, *y, *X[:, 0] * y, *X.T @ y, *first)
+    slopes, first = lesson(1).defined.gradient(np.zeros(2), X, y), descent(X, y, 0.04, 1)[1]
+    yield "l1-17", listed(0.04, *y, *X[:, 0] * y, *X.T @ y, *slopes, *0.04 * slopes, *first)
     explorer.cue("#set:step=end")
     yield "l1-19", listed(explorer.values["eta"], explorer.values["step"])
     limit = len(y) / np.linalg.eigvalsh(X.T @ X).max()

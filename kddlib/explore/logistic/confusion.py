@@ -95,5 +95,6 @@ def show_measures(scene: Scene, counts: Counts) -> None:
         ("precision", f"{TP:,} / ({TP:,} + {FP:,})", TP, TP + FP),
         ("recall", f"{TP:,} / ({TP:,} + {FN:,})", TP, TP + FN),
     ]:
-        result = f" = {num(part / whole)}" if whole else ", which has no value"
+        # By hand, 33 / 40 rounds up to 0.83, but its float lies just below 0.825.
+        result = f" = {num(part / whole * (1 + 1e-12))}" if whole else ", which has no value"
         scene.formula(f"{name} = {working}{result}")
