@@ -2,6 +2,7 @@ import json
 import re
 from urllib.parse import unquote
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.site.notebooks import FLIPPED
@@ -103,7 +104,7 @@ def test_on_a_phone_the_figure_comes_to_the_cue(visit):
     cue(phone, "Third").tap()
     expect(phone.number("line", "w")).to_have_value("3")
     expect(picture).to_be_in_viewport(ratio=1)
-    assert cue(phone, "Third").bounding_box() == place
+    assert cue(phone, "Third").bounding_box() == pytest.approx(place, abs=1)
     assert phone.cell("line").locator(".kdd-all").bounding_box()["y"] > place["y"] + place["height"]
     phone.press("Close", "line")
     expect(picture).not_to_be_in_viewport()

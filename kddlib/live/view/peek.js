@@ -1,6 +1,8 @@
 // Brings a figure that is out of sight to the edge of the screen, while the text stays where it is.
 const MARGIN = 12;
 const SMALLEST_SCALE = 0.6;
+/** Above a cue, the figure would cover the text that the reader has just read. */
+const PREFERENCE_FOR_BELOW = 1.25;
 const ENOUGH_IN_VIEW = 0.97;
 
 /** `area` is the element in which the text scrolls, unless that is the whole page. */
@@ -77,10 +79,11 @@ export class Peek {
     Object.assign(style, { left: `${home.left}px`, width: `${home.width}px` });
     const [above, below] = [link.top - bounds.top, bounds.bottom - link.bottom];
     const isBeside = link.right < home.left;
-    const edge = isBeside ? (home.top < bounds.top ? "top" : "bottom") : above > below ? "top" : "bottom";
-    const room = isBeside ? bounds.bottom - bounds.top : Math.max(above, below);
+    const isAbove = isBeside ? home.top < bounds.top : above > PREFERENCE_FOR_BELOW * below;
+    const [edge, clear] = isAbove ? ["top", above] : ["bottom", below];
+    const room = isBeside ? bounds.bottom - bounds.top : clear;
     const scale = Math.min(1, (room - MARGIN) / this.parts.all.offsetHeight);
-    style[edge] = `${edge === "top" ? bounds.top : innerHeight - bounds.bottom}px`;
-    Object.assign(style, { scale: Math.max(scale, SMALLEST_SCALE), transformOrigin: `${edge} right` });
+    style[edge] = `${isAbove ? bounds.top : innerHeight - bounds.bottom}px`;
+    Object.assign(style, { scale: Math.max(scale, SMALLEST_SCALE), transformOrigin: edge });
   }
 }

@@ -87,7 +87,7 @@ class Predict {
     this.#show();
     this.showMe = button("Show me", () => this.cues.press(experiment.next ?? experiment.steps.at(-1), this.status));
     const ways = [...(experiment.next ? [this.showMe, " "] : []), button("Show why", () => this.reveal())];
-    this.status.replaceChildren("Now try it in the picture. ", ...ways);
+    this.status.replaceChildren("Now try it in the picture. ", make("span", {}, ...ways));
     if (revealed || !this.section?.querySelector("figure")) this.reveal();
     else experiment.begin();
   }
