@@ -215,7 +215,7 @@ def test_the_decisions_counts_and_roc_curve_are_of_the_rows_named(rows, kind, th
         }
     measured = explore.threshold(data=TRAINING, held_out=rows, threshold=threshold, measures=True)
     assert [line.split(" = ")[-1] for line in measured.frame().formulas] == [
-        f"{score(rows.y, p > threshold):.2f}"
+        f"{np.floor(100 * score(rows.y, p > threshold) + 0.5001) / 100:.2f}"
         for score in (metrics.accuracy_score, metrics.precision_score, metrics.recall_score)
     ]
     corners = np.transpose(roc_curve(rows.y, p, drop_intermediate=False)[:2])
