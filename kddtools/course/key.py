@@ -4,9 +4,12 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
+from kddlib.homework.kinds import NumberAnswer
 from kddlib.homework.problem import canonical
-from kddlib.homework.question import Ask, plain
+from kddlib.homework.question import Ask
+from kddlib.homework.sheet import Sheet
 from kddtools.course import CourseError
+from kddtools.course.exams.boxes import for_reading, rounded_as_asked
 from kddtools.course.master import Master, find_masters
 from kddtools.course.notebook import Cell
 from kddtools.course.own_questions import GRADES, sheet_of
@@ -32,6 +35,7 @@ def _key(master: Master, student: str) -> Iterator[str]:
         for at, cell in enumerate(master.cells)
         if (cell.name or at in master.declarations) and not cell.is_test
     ]
+    declarations = [master.cells[at] for at in master.declarations]
     done: set[str] = set()
     for cell, run in zip(cells, execute(cells, master.seconds, master.files), strict=True):
         if run.error:
@@ -42,14 +46,23 @@ def _key(master: Master, student: str) -> Iterator[str]:
         # The sheet's own words say more than the short text of a function's question.
         if questions and all(hw.ask(name).is_function for name in names):
             yield _words_above(cell, master)
-        if run.printed:
+        if cell in declarations:
+            yield _without_questions(run.printed, hw)
+        elif run.printed:
             # A solution that prints its own working needs no other.
-            yield from (_asked(title, hw.ask(name)) for name, title in names.items())
+            yield from (_asked(title, hw, name) for name, title in names.items())
             yield run.printed
         else:
-            yield from (_worked(title, hw.ask(name)) for name, title in names.items())
+            yield from (_worked(title, hw, name) for name, title in names.items())
     # Until it is released, a question has no test.
-    yield from (_worked(name, hw.ask(name)) for name in hw.own if name not in done)
+    yield from (_worked(name, hw, name) for name in hw.own if name not in done)
+
+
+def _without_questions(printed: str, hw: Sheet) -> str:
+    """What a cell printed beside its questions. Each of those will stand with its answer."""
+    texts = "\n".join(text for name in hw.own for text in hw.shown[name])
+    asked = tuple(filter(None, texts.splitlines()))
+    return "".join(f"{line}\n" for line in printed.splitlines() if not line.endswith(asked))
 
 
 def _words_above(answer: Cell, master: Master) -> str:
@@ -58,11 +71,20 @@ def _words_above(answer: Cell, master: Master) -> str:
     return f"\n{above.source}\n" if above.kind == "markdown" else ""
 
 
-def _asked(title: str, ask: Ask) -> str:
-    return f"\n{title}: {ask}\n"
+def _asked(title: str, hw: Sheet, name: str) -> str:
+    shared = hw.shown[name][:-1] if name in hw.own else []
+    return "\n".join(["", *shared, f"{title}: {hw.ask(name)}\n"])
 
 
-def _worked(title: str, ask: Ask) -> str:
-    answer = "a function" if ask.is_function else plain(ask.solution)
-    lines = textwrap.indent(f"Answer: {answer}\n{ask.working}", "    ")
-    return f"{_asked(title, ask)}{lines.rstrip()}\n"
+def _worked(title: str, hw: Sheet, name: str) -> str:
+    ask = hw.ask(name)
+    lines = textwrap.indent(f"Answer: {_answer(ask)}\n{ask.working}", "    ")
+    return f"{_asked(title, hw, name)}{lines.rstrip()}\n"
+
+
+def _answer(ask: Ask) -> str:
+    if not isinstance(ask.kind, NumberAnswer):
+        return "a function" if ask.is_function else str(ask.solution)
+    values = rounded_as_asked(ask.kind, ask.kind.values)
+    numbers = ", ".join(map(for_reading, values, ask.kind.tolerances))
+    return numbers if values.size == 1 else f"[{numbers}]"

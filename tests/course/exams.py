@@ -44,7 +44,13 @@ def double(draw):
     return Ask("Write double(x).", twice, wrong, inputs=lambda draw: [3, 5])
 
 hw.add(awkward, pick, few, tiny, double, points=2.5)
+@question
+def third(draw):
+    return Ask("What is 2 / 3?", 2 / 3, {{"One.": 1 / 3, "Two.": 1 / 3}}, decimals=2)
+
+print("Good luck.")
 hw.add(shared, numbers=table)
+hw.add(third)
 """
 
 

@@ -60,8 +60,9 @@ def test_own_questions_keep_their_text_points_and_shared_numbers(course):
     paper, key = page(course, "exam/paper-A"), page(course, "exam/key-A")
     assert paper.h1.text == AWKWARD and paper.body.text.count(AWKWARD) == 4
     assert not key.select("u, img, script") and "1 < 2 & <i>so</i> ~ #on" in key.text
-    assert "13.5 points in all" in paper.text
-    _, pick, _, tiny, double, shared = key.select("section")
+    assert "14.5 points in all" in paper.text
+    _, pick, _, tiny, double, shared, third = key.select("section")
+    assert [part.text for part in third.select("b, td")] == ["0.67", "0.33", "One. Or: Two."]
     letter = pick.select_one(".answer b").text
     assert f"{letter}. {AWKWARD}" in paper.select("section")[1].text
     assert numbers(tiny.select(".answer b")) == [
@@ -88,7 +89,7 @@ def test_a_question_with_few_forms_avoids_those_of_the_students(course):
     printed = course.run("exam", "few", "--versions", 4, "--out", "exam")
     asked = {page(course, f"exam/paper-{letter}").section.p.text for letter in "ABCD"}
     assert len(asked) == 3 and homework not in asked
-    assert "3 versions, because it has no more" in printed and "few different forms" in printed
+    assert "3 versions, because it has no more" in printed and "got 4 different" in printed
     for student in range(20):
         course.hand_in(f"t{student}", course.master("week"), "week")
     with pytest.raises(SystemExit, match="Every version of week.few was some student's homework"):
@@ -134,6 +135,8 @@ def test_a_students_key_puts_each_question_before_its_answer(course):
     key = answer_key(course.path, "s7", "week")
     halved, half = re.search(r"few: Halve (\d).\n    Answer: ([\d.]+)", key).groups()
     assert float(half) == int(halved) / 2
+    assert key.count("Halve") == key.count("The height is") == key.count("Good luck.") == 1
+    assert "Answer: 0.67\n" in key
     letter = re.search(r"pick: Which.*\nA. .*\nB. .*\n    Answer: (\w)", key)[1]
     assert f"{letter}. {AWKWARD}" in key
 

@@ -6,6 +6,9 @@ import numpy as np
 
 from kddlib.homework.kinds import NumberAnswer
 from kddlib.homework.values import flat, is_rounding_error
+from kddlib.models.inputs import Array
+
+MOST_DECIMALS = 15
 
 
 class Box(NamedTuple):
@@ -55,6 +58,14 @@ def in_digits(value: float) -> str:
 def for_reading(value: float, tolerance: float) -> str:
     """With three decimals, or as many more as it takes to be well within the tolerance."""
     decimals = 3
-    while abs(round(value, decimals) - value) > tolerance / 4 and decimals < 15:
+    while abs(round(value, decimals) - value) > tolerance / 4 and decimals < MOST_DECIMALS:
         decimals += 1
     return in_digits(round(value, decimals)).replace("-", "−")
+
+
+def rounded_as_asked(answer: NumberAnswer, values: Array) -> Array:
+    """`Ask(decimals=2)` allows half of the second decimal place, and asks for that rounding."""
+    for decimals in range(MOST_DECIMALS):
+        if answer.within == 10**-decimals / 2:
+            return values.round(decimals)
+    return values

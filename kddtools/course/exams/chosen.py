@@ -144,8 +144,10 @@ def _homework_to_avoid(one: Chosen, master: Master) -> set[str]:
     students = [path.parent.name for path in master.course.glob(f"submitted/*/{master.name}")]
     if len(set(sample)) < len(sample):
         one.remarks.append(
-            f"It has few different forms. Those of the {len(students)} students in submitted/ "
-            "were left out, but another student may get one of these versions as homework."
+            f"Its numbers repeat: {len(sample)} trial IDs got {len(set(sample))} different "
+            "questions. So a student who is not in submitted/ may have one of these versions as "
+            "homework. To rule that out, run this command after `grade` has read all the work, or "
+            "use a question that is on no homework."
         )
     return {_as_set_for(master, student, name).text for student in students}
 

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import shlex
+from collections import defaultdict
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -13,8 +14,9 @@ from kddlib.homework.kinds import ChoiceAnswer, FunctionAnswer, NumberAnswer
 from kddlib.homework.kinds.function import result_of
 from kddlib.homework.question import Ask
 from kddlib.homework.values import entries, flat, plain
+from kddlib.models.inputs import Array
 from kddtools.course import CourseError
-from kddtools.course.exams.boxes import boxes_of, for_reading
+from kddtools.course.exams.boxes import boxes_of, for_reading, rounded_as_asked
 from kddtools.course.exams.chosen import Chosen, choose, counted, report
 from kddtools.course.exams.wording import as_html
 from kddtools.course.files import write
@@ -87,20 +89,23 @@ def _describe(one: Chosen, ask: Ask) -> dict[str, Any]:
 
 
 def _numbers(answer: NumberAnswer) -> dict[str, Any]:
+    def written(values: Array) -> list[str]:
+        rounded = rounded_as_asked(answer, values)
+        return [*map(for_reading, rounded, answer.tolerances_of(values))]
+
     boxes = [
         {
             "label": box.label,
-            "value": for_reading(box.value, box.tolerance),
+            "value": value,
             "tolerance": f"{box.tolerance:.2g}" if box.tolerance > 1e-8 * abs(box.value) else "0",
         }
-        for box in boxes_of(answer)
+        for box, value in zip(boxes_of(answer), written(answer.values), strict=True)
     ]
-    mistakes = {}
+    mistakes = defaultdict(list)
     for slip, wrong in answer.mistakes.items():
-        values = flat(wrong)
         # A mistake that gives the right answer with these numbers cannot be seen on the paper.
-        if answer.misses(values, answer.values):
-            mistakes[slip] = ", ".join(map(for_reading, values, answer.tolerances_of(values)))
+        if answer.misses(wrong, answer.values):
+            mistakes[", ".join(written(flat(wrong)))].append(slip)
     return {"boxes": boxes, "mistakes": mistakes}
 
 
@@ -108,10 +113,10 @@ def _function(one: Chosen, answer: FunctionAnswer) -> dict[str, Any]:
     """The solution, and what it and each wrong function give for one set of arguments."""
     name = one.name.rpartition(".")[2]
     case = answer.cases(name)[0]
-    mistakes = {
-        slip: " or ".join(str(plain(result_of(wrong, case))) for wrong in entries(wrongs))
-        for slip, wrongs in answer.mistakes.items()
-    }
+    mistakes = defaultdict(list)
+    for slip, wrongs in answer.mistakes.items():
+        results = (str(plain(result_of(wrong, case))) for wrong in entries(wrongs))
+        mistakes[" or ".join(results)].append(slip)
     call = f"{name}({', '.join(str(plain(argument)) for argument in case)})"
     return {
         "signature": f"def {name}({', '.join(inspect.signature(answer.right).parameters)}):",
