@@ -136,7 +136,7 @@ def test_a_students_key_puts_each_question_before_its_answer(course):
     halved, half = re.search(r"few: Halve (\d).\n    Answer: ([\d.]+)", key).groups()
     assert float(half) == int(halved) / 2
     assert key.count("Halve") == key.count("The height is") == key.count("Good luck.") == 1
-    assert "Answer: 0.67\n" in key
+    assert key.endswith("Answer: 0.67")
     letter = re.search(r"pick: Which.*\nA. .*\nB. .*\n    Answer: (\w)", key)[1]
     assert f"{letter}. {AWKWARD}" in key
 
