@@ -85,6 +85,6 @@ def version(question: Question, word: str) -> Ask:
     asks = []
     for _ in range(TRIES):
         asks.append(ask := question(draws))
-        if ask.is_function or not ask.hidden_mistakes():
+        if not ask.hidden_mistakes():
             return ask
     return min(asks, key=lambda ask: len(ask.hidden_mistakes()))

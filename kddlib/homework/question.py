@@ -56,7 +56,8 @@ class Ask:
                 raise ValueError("Give `decimals` as a whole number from 0 up, without `within`.")
             within = 10**-decimals / 2
             if "decimal" not in text and "whole number" not in text:
-                text += f" Round to {decimals} decimal place{'' if decimals == 1 else 's'}."
+                places = f"{decimals} decimal place{'' if decimals == 1 else 's'}"
+                text += f" Round to {places if decimals else 'a whole number'}."
         self.text, self.answer, self.working, self.labels = text, answer, working, labels
         self.mistakes, self.hints = mistakes or {}, hints or GENERAL_HINTS
         if choices is not None:
@@ -104,11 +105,9 @@ class Ask:
         if not grading:
             self.kind.require_arrays(trials)
 
-    def hidden_mistakes(self, name: str = "") -> list[str]:
-        """The mistakes that cannot be told from the right answer."""
-        if isinstance(self.kind, FunctionAnswer):
-            return self.kind.hidden_mistakes(name)
-        return self.kind.hidden_mistakes()
+    def hidden_mistakes(self) -> list[str]:
+        """The mistakes whose numbers cannot be told from the right answer."""
+        return self.kind.hidden_mistakes() if isinstance(self.kind, NumberAnswer) else []
 
 
 #: It gets a Draws, or else the numbers that it shares with other questions.

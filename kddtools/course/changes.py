@@ -1,22 +1,18 @@
 """Whose numbers a master would change, if it were handed out in place of the last copy."""
 
-import re
 from collections.abc import Iterator
 from contextlib import chdir
 from typing import Any
 
 from kddtools.course.master import Master
-from kddtools.course.notebook import Cell, cells_if_any, setting
+from kddtools.course.notebook import NUMBER, Cell, cells_in, setting
 from kddtools.course.own_questions import IDS, sealed_cells, sheet_name
 from kddtools.site.runtime.outline import Outline, agree, outline
-
-NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
 
 
 def since_last_release(master: Master) -> Iterator[str]:
     """A line for each question that has other numbers now than in the copy in the course folder."""
-    copy = master.course / master.path.name
-    released = cells_if_any(copy.read_bytes()) if copy.exists() else []
+    released = cells_in(master.copy)
     # A new term is meant to change everyone's numbers.
     if not sealed_cells(released) or setting(released, "TERM") != master.term:
         return

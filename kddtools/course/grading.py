@@ -37,6 +37,7 @@ MARKING_CODE = [
     "kddlib/data/**/*.py",
     "kddlib/data/sets/*.csv",
     "kddtools/course/running/*.py",
+    "kddtools/course/copies.py",
     "kddtools/course/files.py",
     "kddtools/course/master.py",
     "kddtools/course/notebook.py",

@@ -51,6 +51,8 @@ class Master:
         }
         self.digest = digest([(c.kind, c.source, c.id, c.role) for c in self.cells], self.files)
         self.records = self.course / "records" / self.name
+        #: Where `release` writes the student copy.
+        self.copy = self.course / path.name
 
     def place(self, folder: str, student: str) -> Path:
         """Where nbgrader keeps a student's notebook in a folder such as submitted/."""

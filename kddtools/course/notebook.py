@@ -2,10 +2,13 @@
 
 import json
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 LARGEST_MB = 50
 MOST_CELLS = 1000
+#: A number that stands alone in a text, unlike the 1 of x1.
+NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
 
 
 class Unreadable(ValueError):
@@ -71,6 +74,10 @@ def cells_if_any(raw: bytes) -> list[Cell]:
         return read_cells(raw)
     except Unreadable:
         return []
+
+
+def cells_in(path: Path) -> list[Cell]:
+    return cells_if_any(path.read_bytes()) if path.exists() else []
 
 
 def setting(cells: list[Cell], variable: str) -> str:

@@ -68,10 +68,10 @@ def _try(master: Master, name: str, sheets: dict[str, Sheet]) -> list[str]:
         with _blaming(master, f"{student} in {name}"), chdir(master.path.parent):
             if student in FEW_IDS or not ask.is_function:
                 proof.prove(name, ask)
-            passing.update(f'"{slip}"' for slip in ask.hidden_mistakes(name))
+            passing.update(f'"{slip}"' for slip in proof.hidden_mistakes(name, ask))
             passing.update(["0"] if proof.lets_zero_pass(name, ask) else [])
     try:
-        proof.require_exact_zeros(name, asks)
+        proof.require_clear_zeros(name, asks)
     except ValueError as error:
         raise CourseError(f"{master.path}: {error}") from None
     return [

@@ -1,19 +1,25 @@
 """Proof that a student can get a question right. A ValueError says why nobody could."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from kddlib.homework import Ask
 from kddlib.homework.kinds import FunctionAnswer, NumberAnswer
-from kddlib.homework.kinds.function import results_of
+from kddlib.homework.kinds.function import NEARLY, results_of
 from kddlib.homework.slips import Slip
 from kddlib.homework.values import is_rounding_error, plain
 from kddlib.homework.verdicts import NotRight
 
 COUNTS = ["zero", "one", "two", "three", "four", "five", "six"]
-PRECISION = re.compile(rf"\b(?:to|with|give|keep) (\d|{'|'.join(COUNTS)}) decimal", re.IGNORECASE)
+COUNT = rf"(?:\b(?:to|with|give|keep|use) |\()(\d|{'|'.join(COUNTS)}) "
+DECIMALS = re.compile(COUNT + r"(?:decimals?|d\.?p)\b", re.IGNORECASE)
+SIGNIFICANT = re.compile(COUNT + r"(?:significant|s\.?f)\b", re.IGNORECASE)
+WHOLE = re.compile(
+    r"\b(?:nearest|round\w*(?: \w+)? to an?) (?:whole number|integer)\b", re.IGNORECASE
+)
 #: An answer below this size, for a question whose other answers are not, is rounding error.
 NOISE, ORDINARY = 1e-13, 1e-4
 
@@ -23,14 +29,42 @@ def prove(name: str, ask: Ask) -> None:
     _require_numbers(name, ask)
     for grading in (False, True):
         _require_right(name, ask, grading)
-    if isinstance(ask.kind, NumberAnswer) and (found := PRECISION.search(ask.text)):
-        count = found[1].lower()
-        decimals = COUNTS.index(count) if count in COUNTS else int(count)
-        if ask.kind.misses(rounded := ask.kind.values.round(decimals), ask.kind.values):
-            raise ValueError(
-                f'The question says "{found[0]}", but its check refuses {plain(rounded)} for '
-                f"{plain(ask.kind.values)}. Give decimals={decimals} to Ask."
-            )
+    if isinstance(ask.kind, NumberAnswer):
+        for words, rounded, option in _roundings(ask.text, ask.kind.values):
+            if ask.kind.misses(rounded, ask.kind.values):
+                raise ValueError(
+                    f'The question says "{words}", but its check refuses {plain(rounded)} for '
+                    f"{plain(ask.kind.values)}. Give {option} to Ask."
+                )
+
+
+def _roundings(text: str, values: Any) -> Iterator[tuple[str, Any, str]]:
+    """Each precision that `text` asks for, the answer at that precision, and how to allow it."""
+    if found := DECIMALS.search(text):
+        yield found[0].lstrip("("), values.round(count := _count(found[1])), f"decimals={count}"
+    if found := WHOLE.search(text):
+        yield found[0], values.round(), "decimals=0"
+    if found := SIGNIFICANT.search(text):
+        count = _count(found[1])
+        rounded = np.array([float(f"{value:.{count}g}") for value in values])
+        yield found[0].lstrip("("), rounded, f"fraction={5 / 10**count:g}"
+
+
+def _count(word: str) -> int:
+    return int(word) if word.isdigit() else COUNTS.index(word.lower())
+
+
+def hidden_mistakes(name: str, ask: Ask) -> list[str]:
+    """The mistakes that the self-check cannot tell from the right answer."""
+    if not isinstance(kind := ask.kind, FunctionAnswer):
+        return ask.hidden_mistakes()
+    cases = kind.cases(name)
+    right = results_of(kind.right, cases)
+    return [
+        slip
+        for slip, wrong in kind.wrong_functions()
+        if not any(kind.misses(results_of(wrong, cases), right, NEARLY))
+    ]
 
 
 def lets_zero_pass(name: str, ask: Ask) -> bool:
@@ -45,23 +79,27 @@ def lets_zero_pass(name: str, ask: Ask) -> bool:
     return bool(np.nanmax(abs(values)) <= (ask.kind.within or 0))
 
 
-def require_exact_zeros(name: str, asks: dict[str, Ask]) -> None:
-    """Rounding error in place of 0 would be taken for a tiny answer, and then 0 would be wrong."""
+def require_clear_zeros(name: str, asks: dict[str, Ask]) -> None:
+    """One check may take rounding error for a tiny answer, or 0.5 ** 50 for rounding error.
+
+    The answers of all the IDs together show which of the two a tiny number is likely to be.
+    """
     kinds = {
         student: ask.kind
         for student, ask in asks.items()
         if isinstance(ask.kind, NumberAnswer) and ask.kind.within is None
     }
     everyones = abs(np.concatenate([[], *(kind.values for kind in kinds.values())]))
-    if not (everyones.size and (np.median(everyones) > ORDINARY or 0 in everyones)):
-        return
+    is_zero_meant = bool(everyones.size) and (np.median(everyones) > ORDINARY or 0 in everyones)
     for student, kind in kinds.items():
         sizes = abs(kind.values)
-        if (suspect := (sizes < NOISE) & (sizes > kind.tolerances)).any():
+        is_misread = (sizes <= kind.tolerances) != is_zero_meant
+        if (suspect := (sizes < NOISE) & is_misread).any():
             raise ValueError(
-                f"For the ID {student}, the answer to {name} is {kind.values[suspect][0]:.3g}, so "
-                "the check refuses 0. If 0 is right, give within=0.001 to Ask. If this tiny number "
-                "is meant, give within=0 and fraction=0.01."
+                f"For the ID {student}, the answer to {name} is {kind.values[suspect][0]:.3g}, and "
+                f"the check {'refuses' if is_zero_meant else 'accepts'} 0. If 0 is right, give "
+                "within=0.001 to Ask. If this tiny number is meant, give within=0 and "
+                "fraction=0.01."
             )
 
 

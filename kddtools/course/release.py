@@ -1,11 +1,11 @@
 """New masters, and the student copies that are made from them."""
 
-import hashlib
 import os
 import re
 import subprocess
 import sys
 import sysconfig
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 from kddlib.__main__ import lessons_folder
 from kddlib.homework.problem import canonical
 from kddlib.homework.sheet import HOMEWORKS, PRACTICE
-from kddtools.course import CourseError, changes, own_questions
+from kddtools.course import CourseError, changes, copies, own_questions
 from kddtools.course.files import read_json, write, write_json
 from kddtools.course.master import Master, declares, find_masters, sealed
-from kddtools.course.notebook import Cell, cells_if_any
+from kddtools.course.notebook import Cell, cells_in
 
 TERM = re.compile(r'^TERM = ".*"$')
 HAND_IN = "## Before you hand in"
@@ -51,17 +51,16 @@ def start(course: Path, name: str) -> str:
 def release(course: Path, term: str | None, limit: int | None) -> str:
     """Write a student copy of each master into `course`, with any new term or time limit."""
     for master in find_masters(course).values():
-        copy = course / master.path.name
-        if copy.exists() and not _is_as_released(copy):
-            raise CourseError(f"{copy.name} has edits that would be lost. Move it away first.")
+        if master.copy.exists() and not copies.is_as_released(master.copy):
+            raise CourseError(
+                f"{master.copy.name} has edits that would be lost. Move it away first."
+            )
     require("nbgrader")
     if term is not None:
         _set_term(course, canonical(term))
     for master in find_masters(course).values():
         if master.declarations:
-            own_questions.prepare(master)
-            for line in changes.since_last_release(master):
-                print(f"    {line}")
+            _prepare(master)
     lines = []
     with TemporaryDirectory() as folder:
         generate(course, "*", folder, "--no-db")
@@ -74,13 +73,26 @@ def release(course: Path, term: str | None, limit: int | None) -> str:
                 cells[:] = [
                     cell for cell in cells if not "".join(cell["source"]).startswith(HAND_IN)
                 ]
-            cells.insert(1, Cell("markdown", note, "terms-of-use").as_json())
-            notebook["metadata"]["kddlib_digest"] = _digest(
+            else:
+                copies.keep_older_cells(master, cells_in(copy))
+            cells.insert(1, Cell("markdown", note, copies.NOTE).as_json())
+            notebook["metadata"]["kddlib_digest"] = copies.digest_of(
                 ["".join(cell["source"]) for cell in cells]
             )
-            write_json(course / copy.name, notebook)
+            write_json(master.copy, notebook)
             lines.append(f"{use}: {copy.name}")
     return "\n".join(lines)
+
+
+def _prepare(master: Master) -> None:
+    # A warning from a question would otherwise be printed once for each ID that is tried.
+    with warnings.catch_warnings(record=True) as caught:
+        own_questions.prepare(master)
+        lines = [*changes.since_last_release(master)]
+    for text in dict.fromkeys(f"{one.category.__name__}: {one.message}" for one in caught):
+        lines.append(f"Students may see this warning under a question: {text}")
+    for line in lines:
+        print(f"    {line}")
 
 
 def with_time_limit(course: Path, seconds: int | None) -> dict[str, Master]:
@@ -149,12 +161,3 @@ def _set_term(course: Path, term: str) -> None:
             lines = "".join(cell["source"]).splitlines(keepends=True)
             cell["source"] = [TERM.sub(f'TERM = "{term}"', line) for line in lines]
         write_json(master.path, notebook)
-
-
-def _is_as_released(copy: Path) -> bool:
-    sources = [cell.source for cell in cells_if_any(copy.read_bytes())]
-    return bool(sources) and read_json(copy)["metadata"].get("kddlib_digest") == _digest(sources)
-
-
-def _digest(sources: list[str]) -> str:
-    return hashlib.sha256("\0".join(sources).encode()).hexdigest()

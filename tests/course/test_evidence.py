@@ -1,13 +1,17 @@
 """Where grading disagrees with what a student saw, a person decides."""
 
 import math
+import shutil
 import sys
 
 import pytest
 
+from kddtools.course import copies
 from kddtools.course.grading import INSTALLED, marking_files
 from kddtools.course.marks.gradebook import Gradebook
 from kddtools.course.master import find_masters, sealed
+from kddtools.course.notebook import cells_in, read_cells
+from kddtools.course.running.arrange import Arrangement
 from kddtools.course.running.assess import assess
 from kddtools.course.submissions import find_work
 from tests.course.classroom import BUNDLED, LINEAR, Course, Notebook, canvas_roster, lines_about
@@ -15,6 +19,7 @@ from tests.course.classroom import BUNDLED, LINEAR, Course, Notebook, canvas_ros
 CHECK_FAILS, DIFFERS = 'the check in the notebook said "right"', "the question in the notebook is"
 SHEET = "week-5"
 QUESTIONS = """def {table}(draw):
+    np.log(0)  # A warning is no part of the question.
     return draw.integers(1, 900, 4)
 @question
 def total(x):
@@ -26,7 +31,7 @@ def twice(draw):
 hw.add(twice, points=2)
 @question
 def square(draw):
-    return Ask("Square {base}.", {base} ** 2)
+    return Ask("{verb} {base}.", {base} ** 2)
 hw.add(square, points=2)""".format
 AS_HANDED_OUT = {
     "table": "sample",
@@ -35,6 +40,7 @@ AS_HANDED_OUT = {
     "thrice": 4,
     "hints": ["Add."],
     "base": 25,
+    "verb": "Square",
 }
 
 
@@ -93,11 +99,12 @@ descend = lambda *case: (case[1], -1) if "descend" in hw.verdicts else right(*ca
     assert not lines_about("newer", report) and "Right on the site." in course.feedback("newer")
 
 
+@pytest.mark.filterwarnings("default:divide by zero")
 def test_a_master_that_changed_after_handing_out_costs_nothing_in_silence(tmp_path):
     course = Course(tmp_path)
     course.run("new", SHEET)
     course.save_master(course.master(SHEET).set(first=QUESTIONS(**AS_HANDED_OUT)), SHEET)
-    course.run("release", "--term", "spring")
+    assert course.run("release", "--term", "spring").count("divide by zero") == 1
 
     def worked(student, twice):
         notebook = course.blank(SHEET).set(student_id=f"STUDENT_ID = {student!r}")
@@ -114,24 +121,56 @@ def test_a_master_that_changed_after_handing_out_costs_nothing_in_silence(tmp_pa
         course.save_master(master, SHEET)
         course.run("grade")
         header, *rows = course.table(f"marks/{SHEET}.csv")
-        return {row[0]: row[1:4] for row in rows}
+        marks = {row[0]: row[1:4] for row in rows}
+        blanks.append(marks.pop("blank"))
+        return marks
+
+    blanks = []
 
     course.hand_in("saved", worked("saved", 6).run(), SHEET)
     course.hand_in("unsaved", worked("unsaved", 6), SHEET)
     course.hand_in("sharp", worked("sharp", 4).run(), SHEET)
+    course.hand_in("blank", course.blank(SHEET).set(student_id="STUDENT_ID = 'blank'").run(), SHEET)
     # Neither a new hint nor new points make another question.
     marks = doubts(hints=["Double it."], points=3)
     assert marks == {"saved": ["2", "2", "0"], "unsaved": ["2", "2", "0"], "sharp": ["2", "0", "0"]}
-    marks = doubts(table="renamed", twice=4, thrice=6, base=2)
+    marks = doubts(table="renamed", twice=4, thrice=6, base=2, verb="Now square")
+    # Other words may be why an answer was left blank. Other numbers are not.
+    assert blanks == [["0", "0", "0"], ["0", "0", ""]]
     assert marks == {"saved": ["", "", ""], "unsaved": ["", "", ""], "sharp": ["", "2", ""]}
     assert "That is a sum of three." in course.feedback("saved", SHEET)
-    cause = course.table(f"marking/{SHEET}/square_test.csv")[2][4]
-    assert "Square 25." in cause and "Square 2." in cause
+    cause = course.table(f"marking/{SHEET}/square_test.csv")[-1][4]
+    assert "Square 25." in cause and "Now square 2." in cause
 
     # For one ID the question has no answer, and for another its cell fails.
     marks = doubts(twice="np.nan if hw.student == 'sharp' else 6 // int(hw.student != 'unsaved')")
     assert marks == {"saved": ["2", "2", "0"], "unsaved": ["2", "", ""], "sharp": ["2", "", "0"]}
     assert "cannot be checked with the numbers of this ID" in course.feedback("sharp", SHEET)
+
+
+def test_a_rewritten_master_leaves_only_the_students_words_in_an_essay(course):
+    path = course.path / f"{LINEAR}.ipynb"
+    handed_out = shutil.copy(path, path.with_name("handed-out.ipynb"))
+    prompt = Notebook(handed_out).source("cell-31")
+    given = [
+        cell if cell.name else cell._replace(source=f"# All new, in {cell.id}.")
+        for cell in cells_in(handed_out)
+        if cell.id not in (copies.NOTE, "cell-33")
+    ]
+    master = find_masters(course.path)[LINEAR]
+
+    def essay(notebook):
+        return Arrangement(master, given, read_cells(bytes(notebook))).answers["explanation"]
+
+    for is_replaced in (False, True):
+        if is_replaced:
+            copies.keep_older_cells(master, given)
+            # The instructor then tries the homework in the new copy.
+            path.write_bytes(bytes(Notebook(handed_out).write("Size.")))
+        assert essay(Notebook(handed_out)) == ""
+        assert essay(Notebook(handed_out).write("Size.")) == "Size."
+        inside = Notebook(handed_out).write("Size.").set(**{"cell-31": f"{prompt}\nAnd age."})
+        assert essay(inside) == "And age.\n\nSize."
 
 
 @pytest.mark.skipif(sys.gettrace() is not None, reason="A debugger is tracing already.")

@@ -71,6 +71,10 @@ def draft(tmp_path):
             "fails its check.*infinite",
         ),
         ("return Ask('Give it to one decimal.', n / 7)", "Give decimals=1"),
+        ("return Ask('Give it (1 d.p.).', n / 7)", "Give decimals=1"),
+        ("return Ask('Give the nearest integer.', n / 7)", "Give decimals=0"),
+        ("return Ask('Use 3 significant figures.', 12345.678)", "12300.*Give fraction=0.005"),
+        ("return Ask('', 0.5 ** (45 + n))", "the check accepts 0"),
         ("return Ask('', (0.1 * n - 0.1 * 3 + (0.1 * 3 - 0.3)) / 7)", "the check refuses 0"),
         ("return Ask('', 'c', choices={'a': 'No.', 'b': 'No.'})", "text of one of the choices"),
         ("return Ask('', 'a', choices=['a', 'b'])", "its reason"),
@@ -95,6 +99,19 @@ def test_a_mistake_that_gives_the_answer_is_counted(draft, capsys):
         "Doubled": texts.count("0") + texts.count("2"),
         "Same": 300,
     }
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "'', 0.5 ** (45 + n), within=0, fraction=0.01",
+        "'', 0.3 ** (45 + n)",
+        "'Use 3 significant figures.', 12345.678 * (n + 1), fraction=0.005",
+        "'Give the nearest integer.', n + 1 / 7, decimals=0",
+    ],
+)
+def test_the_advice_on_a_tolerance_works(draft, arguments):
+    draft.prepare(draft.notebook.set(first=cell(f"return Ask({arguments})")))
 
 
 def test_a_tolerance_so_wide_that_0_passes_is_reported(draft, capsys):

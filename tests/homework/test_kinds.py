@@ -54,6 +54,7 @@ def test_a_function_with_tiny_results_must_still_get_them_right():
 def test_decimals_asks_for_a_precision_and_holds_a_student_to_it():
     coarse, fine = (Ask("Give 2/7.", 2 / 7, decimals=decimals) for decimals in (1, 4))
     assert coarse.text == "Give 2/7. Round to 1 decimal place."
+    assert Ask("Give 2/7.", 2 / 7, decimals=0).text == "Give 2/7. Round to a whole number."
     assert [passes(coarse, one) for one in (0.3, 0.29, 0.2)] == [True, True, False]
     assert [passes(fine, one) for one in (0.2857, 0.286, "2/7")] == [True, False, True]
     assert all(passes(Ask("", 0.125, decimals=2), half) for half in (0.12, 0.13))

@@ -41,9 +41,6 @@ class ChoiceAnswer:
         if self.may_shuffle:
             self.reasons = dict(draws.shuffled(self.reasons.items()))
 
-    def hidden_mistakes(self) -> list[str]:
-        return []
-
     def judge(self, answer: Any) -> None:
         """Raise NotRight unless `answer` is the right option's letter, or its text."""
         if is_blank(answer) or (isinstance(answer, str) and not answer.strip()):

@@ -56,16 +56,6 @@ class FunctionAnswer:
             for wrong in entries(versions):
                 yield slip, wrong
 
-    def hidden_mistakes(self, name: str) -> list[str]:
-        """The mistakes that give nearly the right results in all of the self-check's cases."""
-        cases = self.cases(name)
-        right = results_of(self.right, cases)
-        return [
-            slip
-            for slip, wrong in self.wrong_functions()
-            if not any(self._misses(results_of(wrong, cases), right, NEARLY))
-        ]
-
     def judge(self, function: Any, cases: Inputs) -> list[Trial]:
         """Raise NotRight unless `function` is right in every case."""
         if not callable(function):
@@ -79,14 +69,14 @@ class FunctionAnswer:
             raise NotRight("Your function sometimes returns nothing. End every path with `return`.")
         given = [numbers_in(trial.result, self.labels) for trial in trials]
         wanted = results_of(self.right, cases)
-        if any(self._misses(given, wanted)):
+        if any(self.misses(given, wanted)):
             raise self._why_not(trials, given, wanted)
         if not self.may_overflow and any(overflows(function, case) for case in cases):
             raise NotRight(slips=[Slip.OVERFLOW])
         for case in self.idle:
             trial = self._try(function, case)
             idle = numbers_in(trial.result, self.labels)
-            if self._misses([*given, idle], [*wanted, *results_of(self.right, [case])])[-1]:
+            if self.misses([*given, idle], [*wanted, *results_of(self.right, [case])])[-1]:
                 raise NotRight(trial.account(), slips=[Slip.IDLE])
         return trials
 
@@ -103,7 +93,7 @@ class FunctionAnswer:
     def _try(self, function: Solver, case: Case) -> Trial:
         return Trial(function, case, self.right, self.may_change)
 
-    def _misses(self, given: list[Array], wanted: list[Array], blur: float = 0) -> list[list[int]]:
+    def misses(self, given: list[Array], wanted: list[Array], blur: float = 0) -> list[list[int]]:
         """For each case, the places at which the two results differ."""
         sizes = abs(np.concatenate([[], *wanted]))
         # Where every result is tiny, as a likelihood is, a fixed tolerance would let 0 pass.
@@ -116,15 +106,15 @@ class FunctionAnswer:
     def _why_not(self, trials: list[Trial], given: list[Array], wanted: list[Array]) -> NotRight:
         def is_like(solver: Solver) -> bool:
             return not any(
-                self._misses([one], results_of(solver, [trial.case]), NEARLY)[0]
+                self.misses([one], results_of(solver, [trial.case]), NEARLY)[0]
                 for one, trial in zip(given, trials, strict=True)
             )
 
-        if not any(self._misses(given, wanted, NEARLY)):
+        if not any(self.misses(given, wanted, NEARLY)):
             return NotRight(slips=[Slip.INEXACT])
         if slips := [slip for slip, mistake in self.wrong_functions() if is_like(mistake)]:
             return NotRight(slips=slips)
-        misses = self._misses(given, wanted)
+        misses = self.misses(given, wanted)
         wrong = [at for at, places in enumerate(misses) if places]
         # An overflow is the cause only if every finite result is right.
         calm = [at for at in wrong if np.isfinite(given[at]).all() or _has_nan(trials[at].case)]

@@ -35,7 +35,8 @@ def _as_typed(text: str) -> str:
 
 
 def _outputs(run: Run) -> list[dict[str, Any]]:
-    shown = [{"text/plain": run.printed + (run.error and f"{run.error}: {run.message}")}]
+    error = run.error and f"{run.error}: {run.message}"
+    shown = [{"text/plain": run.printed + run.warned + error}]
     shown += [{"image/png": html.escape(picture)} for picture in run.pictures]
     return [
         {"output_type": "display_data", "data": data, "metadata": {}}

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from difflib import SequenceMatcher
 
+from kddtools.course.copies import older_cells
 from kddtools.course.master import Master
 from kddtools.course.notebook import Cell, Unreadable, setting
 from kddtools.course.release import FOR_PRACTICE, TIME_LIMIT
@@ -18,7 +19,8 @@ class Arrangement:
     def __init__(self, master: Master, given: list[Cell], theirs: list[Cell]) -> None:
         notes = FOR_PRACTICE[:30], TIME_LIMIT[:30]
         theirs = [cell for cell in theirs if not cell.source.startswith(notes)]
-        places = _recognise(theirs, given)
+        self._older = older_cells(master, given)
+        places = _recognise(theirs, given, self._older)
         counts = Counter(given[place].name for place in places if place != OWN)
         if not counts:
             raise Unreadable("the notebook has none of this homework's cells")
@@ -78,10 +80,11 @@ class Arrangement:
             if place != OWN:
                 # A given cell belongs to the named one that it leads up to, or else to the last.
                 owner = next(filter(None, [*names[place:], *reversed(names)]), "")
-                if not given.is_answer:
-                    question = given.source.strip()
-                    text = text.replace(question, "") if question in text else ""
-            # This may be a question that the master has since rewritten, with an answer inside it.
+            if not given.is_answer:
+                wordings = [given, *(one for one in self._older if one.id in (cell.id, given.id))]
+                question = _given_text(cell, wordings) or given.source.strip()
+                text = text.replace(question, "") if question in text else ""
+            # This may be a question from a copy that is not known here, with an answer inside it.
             is_older = place == OWN and (cell.id, *text.split()[:2]) in openings
             if owner in written and is_older:
                 elsewhere.append(text)
@@ -90,7 +93,8 @@ class Arrangement:
             elif cell.kind != "code" and (place != OWN or cell.id not in given_ids):
                 elsewhere.append(text)
         for name, stub in written.items():
-            self.answers[name] = _joined(texts[name], stub) or _joined(elsewhere, stub)
+            stubs = [stub, *(cell for cell in self._older if cell.name == name)]
+            self.answers[name] = _joined(texts[name], stubs) or _joined(elsewhere, stubs)
 
     def _add_cells(self, sources: dict[str, str]) -> None:
         last = {given.name: at for at, (_, given, _) in enumerate(self._pairs)}
@@ -112,11 +116,15 @@ def _variable_of(stub: Cell) -> str:
     return found[1] or found[2] if found else re.escape(stub.name)
 
 
-def _recognise(theirs: list[Cell], given: list[Cell]) -> list[int]:
+def _recognise(theirs: list[Cell], given: list[Cell], older: list[Cell]) -> list[int]:
     """Know each cell by its metadata, or else by its ID, its text or the answer that it defines."""
     named = {clue: at for at, c in enumerate(given) if c.name for clue in (c.id, c.name) if clue}
     places = [named.get(cell.name or cell.id, OWN) for cell in theirs]
-    for is_like in (_has_its_text, _stands_for):
+
+    def has_its_older_text(cell: Cell, model: Cell) -> bool:
+        return bool(_given_text(cell, [one for one in older if one.id == model.id]))
+
+    for is_like in (_has_its_text, has_its_older_text, _stands_for):
         for place, model in enumerate(given):
             for at, cell in enumerate(theirs):
                 if places[at] == OWN and place not in places and is_like(cell, model):
@@ -140,6 +148,12 @@ def _has_its_text(cell: Cell, given: Cell) -> bool:
     return cell.source.strip() == given.source.strip()
 
 
+def _given_text(cell: Cell, wordings: list[Cell]) -> str:
+    """The longest of the texts that `cell` came with, leaving aside the stubs of answers."""
+    texts = [one.source.strip() for one in wordings if not one.is_answer]
+    return max((text for text in texts if text in cell.source), key=len, default="")
+
+
 def _stands_for(cell: Cell, given: Cell) -> bool:
     if given.is_answer:
         return given.kind == "code" and cell.defines(_variable_of(given))
@@ -153,9 +167,9 @@ def _stands_for(cell: Cell, given: Cell) -> bool:
     return given.source.strip() in cell.source
 
 
-def _joined(texts: list[str], stub: Cell) -> str:
+def _joined(texts: list[str], stubs: list[Cell]) -> str:
     """The texts as one, without the lines that came with the answer's cell."""
-    came_with = {line.strip() for line in stub.source.splitlines()} - {""}
+    came_with = {line.strip() for stub in stubs for line in stub.source.splitlines()} - {""}
     lines = "\n\n".join(dict.fromkeys(text.strip() for text in texts)).splitlines()
     kept = "\n".join(line for line in lines if line.strip() not in came_with)
     return re.sub(r"\n{3,}", "\n\n", kept).strip()

@@ -52,7 +52,7 @@ def assess(
         if outcome.score == 0 < question.points and (cause := causes.of(question, test)):
             outcome.cause = cause
         is_short = question.cell.is_test and (outcome.score or 0) < question.points
-        if is_short and (doubt := evidence.doubt(test)):
+        if is_short and (doubt := evidence.doubt(test, outcome.is_blank)):
             outcome.score, outcome.doubt = None, doubt
     return runs
 

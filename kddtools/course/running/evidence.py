@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from kddlib.homework.sheet import NO_ID
+from kddlib.homework.verdicts import NotAttempted
 from kddtools.course.master import Master, sealed
-from kddtools.course.notebook import Cell
+from kddtools.course.notebook import NUMBER, Cell
 from kddtools.course.record import Doubt
 from kddtools.course.running.arrange import Arrangement
 from kddtools.course.running.execute import Run
@@ -22,6 +23,7 @@ SEALED = re.compile(r'hw\.unseal\("""([^"]*)"""')
 DIFFERS = "the question in the notebook is not the one that was graded."
 CHECK_FAILS = 'the check in the notebook said "right", and the same check fails in grading.'
 FAULTY = "the question cannot be checked with the numbers of this ID."
+NOT_SAVED = "not saved"
 
 
 class Evidence:
@@ -45,13 +47,15 @@ class Evidence:
             for run in run_again(cells):
                 self._saved[run.cell.name] = self._saved.get(run.cell.name) or run.printed
 
-    def doubt(self, test: Run) -> Doubt | None:
+    def doubt(self, test: Run, is_blank: bool) -> Doubt | None:
         """Why a test that lost points needs a person, if it does."""
         for name in dict.fromkeys(ASKS.findall(test.cell.source)):
             seen, graded = self._verdict_seen(name, test), test.verdicts.get(name, "not reached")
             if fault := self._fault(test):
                 return Doubt(FAULTY, seen, graded, fault)
-            if difference := self._difference(name):
+            # Other numbers are no reason to leave a question blank, but other words may be.
+            only_words = is_blank and seen in (NotAttempted.label, NOT_SAVED)
+            if difference := self._difference(name, only_words):
                 return Doubt(DIFFERS, seen, graded, difference)
             if seen == "right" != graded and "hw.check(" in test.cell.source:
                 return Doubt(CHECK_FAILS, seen, graded)
@@ -63,7 +67,7 @@ class Evidence:
         for printed in (self._saved.get(test.cell.name, ""), anywhere):
             if verdicts := re.findall(rf"\b{name}: ([a-z ]{{1,30}})\.", printed):
                 return str(verdicts[-1])
-        return "not saved"
+        return NOT_SAVED
 
     def _fault(self, test: Run) -> str:
         """What is wrong with the question itself, if anything is."""
@@ -76,18 +80,22 @@ class Evidence:
                 return f"Its cell ended in {run.error}: {run.message}"
         return ""
 
-    def _difference(self, name: str) -> str:
+    def _difference(self, name: str, only_words: bool) -> str:
         """Both forms of the question, if the student was shown another than grading asks."""
         for run in self._runs:
             saved = self._saved.get(run.cell.name, "") if run.cell.name else ""
             if name not in run.shown or not saved.strip() or NO_ID in saved:
                 continue
-            if run.cell.name in self._declarations:
+            if run.cell.name not in self._declarations:
+                # The words around a bundled table differ between releases, and its numbers do not.
+                tables = [] if only_words else run.shown[name]
+                is_same = all(_numbers(table) in _numbers(saved) for table in tables)
+            elif only_words:
+                texts = [*run.shown[name], *_printed_beside(run)]
+                is_same = all(_words(text) in _words(saved) for text in texts)
+            else:
                 is_same = all(_holds(saved, text) for text in run.shown[name])
                 is_same = is_same and all(line in saved for line in _printed_beside(run))
-            else:
-                # The words around a bundled table differ between releases, and its numbers do not.
-                is_same = all(_numbers(table) in _numbers(saved) for table in run.shown[name])
             if not is_same:
                 return f"The student saw:\n{saved[:2000]}\nGrading asks:\n{run.printed[:2000]}"
         return ""
@@ -110,8 +118,11 @@ def _holds(printed: str, text: str) -> bool:
 
 
 def _numbers(text: str) -> str:
-    """The numbers that stand alone, unlike the 1 of x1, each with a space on both sides."""
-    return "".join(f" {one} " for one in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", text))
+    return "".join(f" {one} " for one in NUMBER.findall(text))
+
+
+def _words(text: str) -> str:
+    return "".join(f" {one} " for one in re.findall(r"[^\W\d]+", text))
 
 
 def _printed_beside(run: Run) -> list[str]:

@@ -41,6 +41,8 @@ class Run(NamedTuple):
     #: Why the cell was left out, if it was. Submitted code had a say in all that follows.
     stop: str = ""
     printed: str = ""
+    #: What went to stderr. It differs between Pythons and between runs, so it is no evidence.
+    warned: str = ""
     pictures: Sequence[str] = ()
     #: The number that a test ended with, if any. False is 0.
     value: float | None = None

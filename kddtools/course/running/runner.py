@@ -97,12 +97,13 @@ def _start_shell(is_grading: bool, course: Path | None) -> Shell:
 
 
 def _run_cell(shell: Shell, cell: Cell) -> dict[str, Any]:
-    printed = Printed()
-    with capture_output() as shown, redirect_stdout(printed), redirect_stderr(printed):
+    printed, warned = Printed(), Printed()
+    with capture_output() as shown, redirect_stdout(printed), redirect_stderr(warned):
         result = shell.run_cell(cell.source)
     pictures = [output.data.get("image/png") for output in shown.outputs]
     outcome: dict[str, Any] = {
         "printed": printed.getvalue(),
+        "warned": warned.getvalue(),
         "pictures": [png for png in pictures if isinstance(png, str)],
     }
     if isinstance(hw := shell.user_ns.get("hw"), Sheet):
