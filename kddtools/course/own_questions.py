@@ -75,7 +75,8 @@ def _try(master: Master, name: str, sheets: dict[str, Sheet]) -> list[str]:
     except ValueError as error:
         raise CourseError(f"{master.path}: {error}") from None
     return [
-        f"{name}: for {count} of them, {wrong} cannot be told from the answer."
+        f"{name}: for {count} of them, {wrong} cannot be told from the answer, so it would earn "
+        "the points. If that is too many, draw other numbers or give a smaller tolerance."
         for wrong, count in passing.items()
     ]
 

@@ -111,8 +111,8 @@ def require(*packages: str) -> None:
     for name in packages:
         if not find_spec(name):
             raise CourseError(
-                f"This needs {name}. Run `python -m pip install {name}`, "
-                'or in a clone `python -m pip install ".[grading]"`.'
+                f"This needs {name}. In your clone of the kddlib repository, run: "
+                'python -m pip install -c constraints.txt ".[grading]"'
             )
 
 

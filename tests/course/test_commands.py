@@ -134,7 +134,7 @@ def test_a_bad_command_names_the_cause(course, arguments, cause):
 
 def test_what_is_missing_is_named(course, monkeypatch):
     monkeypatch.setitem(sys.modules, "nbgrader", None)
-    with pytest.raises(SystemExit, match="pip install nbgrader"):
+    with pytest.raises(SystemExit, match="needs nbgrader.*pip install -c"):
         course.run("release")
     shutil.rmtree(course.path / "source")
     with pytest.raises(SystemExit, match="an installed kddlib has no masters"):

@@ -107,7 +107,7 @@ def test_a_master_that_changed_after_handing_out_costs_nothing_in_silence(tmp_pa
     assert course.run("release", "--term", "spring").count("divide by zero") == 1
 
     def worked(student, twice):
-        notebook = course.blank(SHEET).set(student_id=f"STUDENT_ID = {student!r}")
+        notebook = course.blank(SHEET).edit("student_id", '""', repr(student))
         names = {}
         for id in ("student_id", "setup", "first"):
             exec(notebook.source(id), names)
@@ -140,6 +140,7 @@ def test_a_master_that_changed_after_handing_out_costs_nothing_in_silence(tmp_pa
     assert marks == {"saved": ["", "", ""], "unsaved": ["", "", ""], "sharp": ["", "2", ""]}
     assert "That is a sum of three." in course.feedback("saved", SHEET)
     cause = course.table(f"marking/{SHEET}/square_test.csv")[-1][4]
+    assert course.table(f"marking/{SHEET}/total_test.csv")[-1][1].startswith("total = ")
     assert "Square 25." in cause and "Now square 2." in cause
 
     # For one ID the question has no answer, and for another its cell fails.

@@ -33,9 +33,14 @@ def unsent(master: Master) -> Iterator[str]:
     now, sent = map(_finished, _tables(master))
     if count := len(now.items() - sent.items()):
         yield (
-            f"{master.name}: the new marks of {count} are in no upload. Download its roster again, "
-            f'and run: python -m kddlib.homework grade --homework "{master.name}" --roster FILE'
+            f"{master.name}: the new marks of {_students(count)} are in no upload. Download its "
+            "roster again, and run: "
+            f'python -m kddlib.homework grade --homework "{master.name}" --roster FILE'
         )
+
+
+def _students(count: int) -> str:
+    return "1 student" if count == 1 else f"{count} students"
 
 
 def _tables(master: Master) -> tuple[Path, Path]:
@@ -104,6 +109,6 @@ def send_out(
     column = f"{lms}'s column {roster.header[roster.column]}"
     if marks:
         yield "Upload the marks first, and upload/feedback.zip after them."
-        yield f"The marks of {len(marks)} for {column} are in upload/grades.csv"
+        yield f"The marks of {_students(len(marks))} for {column} are in upload/grades.csv"
     else:
         yield f"There is nothing to upload yet. The marks for {column} will be in upload/grades.csv"

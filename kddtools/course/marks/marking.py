@@ -14,6 +14,8 @@ COLUMNS = ["student", "answer", "mark", "comment", "earlier mark", "code"]
 EVIDENCE = ["student's check", "check in grading", "cause"]
 NEEDED = ["student", "mark", "comment", "code"]
 IN_DOUBT = "Each of these answers is in doubt. Read its cause, and enter the points that it earns."
+#: The code of a sheet's first question starts with this cell, which would hide the answer.
+ID_CELL = re.compile(r"\Afrom kddlib import homework\s+STUDENT_ID *=.*\n(#.*\n)*")
 #: A row's cells by their headings. Those in the marker's own columns go by their places.
 Row = dict[str | int, str]
 
@@ -98,7 +100,8 @@ class MarkingSheet:
             if not row and (outcome.waiting or any(marks)):
                 rows.append(row)
             # Notes that the marker made within an answer stay as long as the answer does.
-            answer = code in row.get("code", "") and row.get("answer") or outcome.answer
+            answer = code in row.get("code", "") and row.get("answer")
+            answer = answer or ID_CELL.sub("", outcome.answer)
             cells = [
                 record.student,
                 answer,

@@ -31,7 +31,10 @@ class Causes(NamedTuple):
         if not question.cell.is_test:
             return None
         if test.error == "WrongID":
-            detail = f"It has the ID {arranged.typed_id}."
+            detail = (
+                f"It has the ID {arranged.typed_id}. If that is a typing mistake, enter the points "
+                "in Formgrader."
+            )
             return Notice("the student ID in the notebook is not the sender's.", detail)
         if test.error == "NotRun":
             return Notice("too many cells overran or crashed, so the rest was not run.")
