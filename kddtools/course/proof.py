@@ -76,7 +76,12 @@ def lets_zero_pass(name: str, ask: Ask) -> bool:
         return False
     if isinstance(ask.kind, NumberAnswer):
         return not ask.kind.misses(0 * values, values)
-    return bool(np.nanmax(abs(values)) <= (ask.kind.within or 0))
+    # A function may give a likelihood beside its log, so each place of a result is tried alone.
+    right = results_of(ask.answer, ask.kind.cases(name, unseen=True))
+    refused = {at for places in ask.kind.misses([0 * one for one in right], right) for at in places}
+    places = range(min(one.size for one in right))
+    meant = {at for at in places if not any(is_rounding_error(one[at]) for one in right)}
+    return not refused or bool(meant - refused)
 
 
 def require_clear_zeros(name: str, asks: dict[str, Ask]) -> None:
@@ -115,6 +120,14 @@ def _require_numbers(name: str, ask: Ask) -> None:
     # A function may rightly give a NaN for some of its inputs, such as one that holds a NaN.
     if not values.size or not (finite.any() if ask.is_function else finite.all()):
         raise ValueError(f"The answer to {name} must be finite numbers, not {values}.")
+    if isinstance(ask.kind, FunctionAnswer) and ask.kind.within is None:
+        sizes = abs(values[finite])
+        if 0 < sizes.max() < NOISE and is_rounding_error(sizes.max()):
+            raise ValueError(
+                f"The results of {name} look like rounding error, which a student's function would "
+                "have to copy. If they stand for 0, give within=1e-9 to Ask. If these tiny numbers "
+                "are meant, give within=0."
+            )
 
 
 def _require_right(name: str, ask: Ask, grading: bool) -> None:

@@ -3,6 +3,7 @@
 import math
 import shutil
 import sys
+import warnings
 
 import pytest
 
@@ -105,6 +106,7 @@ def test_a_master_that_changed_after_handing_out_costs_nothing_in_silence(tmp_pa
     course.run("new", SHEET)
     course.save_master(course.master(SHEET).set(first=QUESTIONS(**AS_HANDED_OUT)), SHEET)
     assert course.run("release", "--term", "spring").count("divide by zero") == 1
+    warnings.simplefilter("ignore", RuntimeWarning)
 
     def worked(student, twice):
         notebook = course.blank(SHEET).edit("student_id", '""', repr(student))
@@ -174,6 +176,7 @@ def test_a_rewritten_master_leaves_only_the_students_words_in_an_essay(course):
         assert essay(inside) == "And age.\n\nSize."
 
 
+@pytest.mark.filterwarnings("ignore:divide by zero")
 @pytest.mark.skipif(sys.gettrace() is not None, reason="A debugger is tracing already.")
 def test_everyone_is_graded_again_for_the_code_that_gives_a_mark_and_for_no_other(course):
     notebook = course.solved("s1001").set(loss="loss = kdd.least_squares([1, 2], [1, 3]).w[0]")

@@ -75,6 +75,7 @@ def draft(tmp_path):
         ("return Ask('Give the nearest integer.', n / 7)", "Give decimals=0"),
         ("return Ask('Use 3 significant figures.', 12345.678)", "12300.*Give fraction=0.005"),
         ("return Ask('', 0.5 ** (45 + n))", "the check accepts 0"),
+        ("return Ask('', lambda z: 0.1 * z - z / 10, inputs=lambda d: [3, 7])", "rounding error"),
         ("return Ask('', (0.1 * n - 0.1 * 3 + (0.1 * 3 - 0.3)) / 7)", "the check refuses 0"),
         ("return Ask('', 'c', choices={'a': 'No.', 'b': 'No.'})", "text of one of the choices"),
         ("return Ask('', 'a', choices=['a', 'b'])", "its reason"),
@@ -114,8 +115,16 @@ def test_the_advice_on_a_tolerance_works(draft, arguments):
     draft.prepare(draft.notebook.set(first=cell(f"return Ask({arguments})")))
 
 
-def test_a_tolerance_so_wide_that_0_passes_is_reported(draft, capsys):
-    draft.prepare(draft.notebook.set(first=cell("return Ask('', (n + 1) / 1e5, within=0.001)")))
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "(n + 1) / 1e5, within=0.001",
+        "lambda p: p / 1e5, within=0.001, inputs=lambda d: [0.3, 0.4]",
+        "lambda p: (p**40, 40 * np.log(p)), inputs=lambda d: [0.3, 0.4]",
+    ],
+)
+def test_a_tolerance_so_wide_that_0_passes_is_reported(draft, capsys, arguments):
+    draft.prepare(draft.notebook.set(first=cell(f"return Ask('', {arguments})")))
     assert "for 300 of them, 0 cannot be told from the answer" in capsys.readouterr().out
 
 
