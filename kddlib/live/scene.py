@@ -78,6 +78,8 @@ class Scene:
         self.description = self.error = self.printed = ""
         #: The end of the `Steps` control, where it depends on the run.
         self.last_step: int | None = None
+        #: The controls whose values now solve the task that the figure sets, if it sets one.
+        self.solved_by: tuple[str, ...] = ()
         #: Every panel, and those in which points can be dragged.
         self.panels: list[Panel] = []
         self.editable: list[Panel] = []

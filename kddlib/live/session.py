@@ -62,6 +62,8 @@ class Session:
         self._key: tuple[Any, ...] = ()
         self._memory, self._printed = cache(lru_cache(4)), ""
         self._last_step: int | None = None
+        #: The last drawing's `Scene.solved_by`.
+        self.solved_by: tuple[str, ...] = ()
         #: Where an Interrupt found the code. None is run until the user tries something else.
         self.halted, self.interrupts = "", 0
         self._halted_among: dict[str, CodeType] = {}
@@ -156,6 +158,7 @@ class Session:
             scene.error = scene.description = self.halted
             return scene
         self._fill(scene)
+        self.solved_by = scene.solved_by
         if scene.last_step is not None:
             self._last_step = scene.last_step
         self._add_handles(scene)

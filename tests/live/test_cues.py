@@ -78,6 +78,32 @@ def test_only_the_named_experiment_counts(by_hand, experiment, done):
     assert is_done(figure.session, experiment) == done
 
 
+HOUSES = {"data": "houses", "w": 50, "b": 0, "residuals": False}
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "by_hand", "experiment", "done"),
+    [
+        ("score", {"plain": True}, "#set:w2=0.8,b=-6.2", "#set:w2=1,b=-7", True),
+        ("score", {"plain": True}, "#set:w2=0.8,b=-3", "#set:w2=1,b=-7", False),
+        ("score", {"plain": True}, "#set:w2=0.8,b=-6.2", "#set:b=-11", False),
+        ("line", HOUSES, "#set:w=114", "#set:w=120", True),
+        ("line", HOUSES, "#set:w=90", "#set:w=120", False),
+        ("line", HOUSES, "#set:w=114", "#set:w=200", False),
+        ("score", {}, "#set:w2=0.8,b=-6.2", "#set:w2=1,b=-7", False),
+        ("neuron", {"layers": 2}, "#set:w2=-0.5", "#set:w2=-1", True),
+        ("neuron", {"layers": 2}, "#set:w2=-0.25", "#set:w2=-1", False),
+        ("neuron", {"layers": 2}, "#set:w2=-0.5", "#set:w2=-1,row=1", False),
+    ],
+)
+def test_any_solution_of_a_figures_task_counts(name, options, by_hand, experiment, done):
+    figure = getattr(kdd.explore, name)(**options).cue(by_hand)
+    figure.frame()
+    state = figure.state()
+    assert [is_done(figure.session, experiment) for _ in range(2)] == [done, done]
+    assert figure.state() == state
+
+
 def test_the_recorded_differences_give_the_cues_whole_picture():
     figure = kdd.explore.line(w=0, b=10)
     opening, recorded = figure.opening(460), record_cues(figure, ["#set:w=1", "#set:q=1"], 460)

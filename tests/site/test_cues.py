@@ -77,6 +77,7 @@ def test_cues_move_a_pinned_figure_and_only_its_experiment_reveals_a_predict(vis
     predict.get_by_text("B. Something.").click()
     cued.press("Show me", "edit")
     expect(cued.editor("rule")).to_be_focused()
+    assert "return" in cued.editor("rule").evaluate("(it) => it.value.slice(0, it.selectionStart)")
     cued.run("rule", FLIPPED)
     cued.press("Show me the next step", "edit")
     expect(predict).to_have_attribute("data-stage", "revealed")
@@ -108,6 +109,16 @@ def test_on_a_phone_the_figure_comes_to_the_cue(visit):
     assert phone.cell("line").locator(".kdd-all").bounding_box()["y"] > place["y"] + place["height"]
     phone.press("Close", "line")
     expect(picture).not_to_be_in_viewport()
+
+    page.set_viewport_size({"width": 390, "height": 400})
+    cue(phone, "Third").evaluate("(it) => it.scrollIntoView({ block: 'center' })")
+    cue(phone, "Third").tap()
+    expect(picture).to_be_in_viewport(ratio=0.99)
+    link = cue(phone, "Third").bounding_box()
+    figure = phone.cell("line").locator(".kdd-all").bounding_box()
+    assert figure["y"] + figure["height"] < link["y"] < 400 - link["height"]
+    phone.press("Close", "line")
+    page.set_viewport_size({"width": 390, "height": 760})
 
     predict = phone.cell("overlap").locator(".predict")
     predict.get_by_text("B. Something.").tap()

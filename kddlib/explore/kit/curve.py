@@ -1,6 +1,7 @@
 """A sigmoid over one attribute."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,7 +30,9 @@ def w_slider(data: Dataset, given: bool) -> Slider:
 
 def b_slider(data: Dataset, given: bool) -> Slider:
     x = view_axes(data)[0]
-    return Slider.around(0, 15 * abs(x.low + x.high) / x.span + 2, _start(data, given)[1])
+    slider = Slider.around(0, 15 * abs(x.low + x.high) / x.span + 2, _start(data, given)[1])
+    # With notches of 0.2, a hand could not set a value such as −2.5.
+    return replace(slider, step=slider.stride / 2)
 
 
 def _start(data: Dataset, given: bool) -> list[float]:

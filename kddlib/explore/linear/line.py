@@ -100,11 +100,12 @@ def _prediction(data: Dataset, w: float, b: float) -> str:
     return f"For x = {exact(at)}, this line predicts ŷ = {num(tidy(w * at + b, b))}."
 
 
-def _judgement(data: Dataset, w: float, b: float, best: Array) -> str:
-    x = data.X[:, 0]
+def _judgement(scene: Scene, data: Dataset, w: float, b: float) -> str:
+    x, best = data.X[:, 0], scene.cached(rough_fit, data)
     ideal = best[0] * x + best[1]
     too_low = tidy(ideal - (w * x + b), np.abs(data.y).max())
     if np.linalg.norm(too_low) <= ABOUT_RIGHT * np.linalg.norm(data.y - ideal):
+        scene.solved_by = ("w", "b")
         return "Its predictions are about right."
     share = np.mean(too_low > 0)
     if not 0.25 < share < 0.75:
@@ -165,7 +166,7 @@ def line(
     misses = tidy(y - (w * x + b), np.abs(y).max())
     if not residuals:
         scene.formula(model)
-        scene.note(_prediction(rows, w, b), _judgement(rows, w, b, scene.cached(rough_fit, rows)))
+        scene.note(_prediction(rows, w, b), _judgement(scene, rows, w, b))
         if measures:
             _show_measures(scene, plot, y, misses @ misses)
         return

@@ -70,6 +70,8 @@ def neuron(scene: Scene, layers: int, w1: float, w2: float, b: float, row: int) 
     _draw_neuron(sheet, sources, OUTPUT, w, z[row] > 0, "")
 
     wrong = (z > 0) != data.y
+    if not wrong.any():
+        scene.solved_by = ("w1", "w2", "b")
     if plot:
         for edge, score in bands:
             plot.shade(edge, POSITIVE_SIDE if score > 0 else NEGATIVE_SIDE)

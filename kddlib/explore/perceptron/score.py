@@ -90,6 +90,7 @@ def _draw_plainly(scene: Scene, plot: Boundaries, w: Array, wrong: Mask) -> None
         circled = "It is circled." if count == 1 else "They are circled."
         scene.note(f"The line puts {count:,} of the {everyone} on the wrong side. {circled}")
     else:
+        scene.solved_by = ("w1", "w2", "b")
         scene.note(f"The line puts all {everyone} on the correct side.")
     scene.description = f"A line divides {everyone} into “{positive}” and “{negative}”."
 

@@ -52,6 +52,7 @@ function slider({ label, stops, low = 0, high, last, step = 1 }, report) {
   Object.assign(box, { autocomplete: "off", spellcheck: false, enterKeyHint: "done" });
   const name = make("span", { ariaHidden: "true" }, label);
   const element = make("div", { className: `kdd-slider${stops ? " kdd-long" : ""}` }, name, range, box);
+  element.style.setProperty("--label", `${label.length}ch`);
   let shown;
   let typing = false;
   const show = (value) => {

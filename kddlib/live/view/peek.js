@@ -45,9 +45,15 @@ export class Peek {
     parts.all.showPopover();
     // The cue's sentences arrive later, and may need more lines.
     const pressed = link.getBoundingClientRect();
-    const resizes = new ResizeObserver(() => this.#place(home, pressed, boundsOf(area)));
+    const place = () => {
+      const covered = this.#place(home, pressed, boundsOf(area));
+      if (!covered) return;
+      (area ?? window).scrollBy({ top: covered, behavior: "instant" });
+      pressed.y -= covered;
+    };
+    const resizes = new ResizeObserver(place);
     resizes.observe(parts.all);
-    this.#place(home, pressed, boundsOf(area));
+    place();
 
     this.#listening = new AbortController();
     this.#listening.signal.onabort = () => resizes.disconnect();
@@ -74,6 +80,7 @@ export class Peek {
     this.root.style.height = "";
   }
 
+  /** Gives how far the text must scroll, if even the smallest figure would cover the link. */
   #place(home, link, bounds) {
     const { style } = this.parts.all;
     Object.assign(style, { left: `${home.left}px`, width: `${home.width}px` });
@@ -85,5 +92,8 @@ export class Peek {
     const scale = Math.min(1, (room - MARGIN) / this.parts.all.offsetHeight);
     style[edge] = `${isAbove ? bounds.top : innerHeight - bounds.bottom}px`;
     Object.assign(style, { scale: Math.max(scale, SMALLEST_SCALE), transformOrigin: edge });
+    const needed = SMALLEST_SCALE * this.parts.all.offsetHeight + MARGIN;
+    if (room >= needed || needed > above + below) return 0;
+    return Math.ceil(needed - room) * (isAbove ? -1 : 1);
   }
 }

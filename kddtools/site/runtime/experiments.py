@@ -23,6 +23,8 @@ def is_done(session: Session, link: str) -> bool:
     wanted: dict[str, Any] = dict.fromkeys(session.last_steps() if cue.kind == "play" else (), END)
     for name, text in cue.values.items():
         wanted[name] = cues.value_of(text, session.controls[name])
+    for name in _solved_otherwise(session, wanted):
+        del wanted[name]
     if not all(_control_is_there(session, name, value) for name, value in wanted.items()):
         return False
     now, before = positions(session.editor.data), positions(session.editor.chosen.drawn)
@@ -31,6 +33,19 @@ def is_done(session: Session, link: str) -> bool:
         and _point_is_there(session, before[row], now[row], cues.value_of(text))
         for row, text in cue.points.items()
     )
+
+
+def _solved_otherwise(session: Session, wanted: dict[str, Any]) -> list[str]:
+    """The cue's controls, if both its values and the student's solve the figure's task."""
+    picked, solved_by = session.picked, session.solved_by
+    names = [name for name in solved_by if name in wanted]
+    if not names:
+        return []
+    session.picked = picked | {name: session.opening[name] for name in solved_by}
+    session.picked |= {name: wanted[name] for name in names}
+    is_solution = session.draw().solved_by
+    session.picked, session.solved_by = picked, solved_by
+    return names if is_solution else []
 
 
 def _control_is_there(session: Session, name: str, wanted: Any) -> bool:

@@ -1,4 +1,5 @@
 // Cues on a page: a press moves the cue's figure, and so does scrolling, where the figure is pinned.
+import { definition, nameOf } from "./experiment.js";
 import { isPinned } from "./pinning.js";
 
 /** The reader is taken to be at this share of the window's height. */
@@ -43,7 +44,11 @@ export class Cues {
     }
     if (cell.fold) cell.fold.open = true;
     cell.element.scrollIntoView({ block: "center" });
-    cell.editor.textarea.focus({ preventScroll: true });
+    const { textarea } = cell.editor;
+    textarea.focus({ preventScroll: true });
+    // At the start of the cell, the first key that is typed would break the word "def".
+    const lines = definition(nameOf(anchor), textarea.value);
+    textarea.selectionStart = textarea.selectionEnd = textarea.value.indexOf(lines) + lines.length;
   }
 
   #followReader() {

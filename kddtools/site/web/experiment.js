@@ -1,8 +1,8 @@
 // A Predict's experiment: the cues of its Try it, and which of them the student has done.
-const nameOf = (anchor) => decodeURIComponent(anchor.getAttribute("href").slice("#edit:".length));
+export const nameOf = (anchor) => decodeURIComponent(anchor.getAttribute("href").slice("#edit:".length));
 
 /** A function's lines in a cell's text. */
-function definition(name, text) {
+export function definition(name, text) {
   const [, after = ""] = `\n${text}`.split(`\ndef ${name}(`);
   return after.split(/\n(?=[^\s#)])/)[0].trim();
 }

@@ -2,8 +2,10 @@
 import { Experiment } from "./experiment.js";
 import { button, make, write } from "./status.js";
 
-/** How long a figure must rest before the answer shows. Play runs to its end first. */
+/** How long a figure must rest before the answer shows. */
 const REST_MS = 1200;
+/** Play may run on long after the experiment is done. */
+const LONGEST_WAIT_MS = 4000;
 
 const label = (option) => option.querySelector("summary").textContent;
 export const withoutLetter = (words) => words.replace(/^\s*\w\.\s/, "").trim();
@@ -93,8 +95,10 @@ class Predict {
   }
 
   #progress() {
-    if (this.experiment.next) write(this.showMe, "Show me the next step");
-    else afterRest(this.section, () => this.reveal());
+    if (this.experiment.next) return write(this.showMe, "Show me the next step");
+    afterRest(this.section, () => this.reveal());
+    // Without cues, only the figure's rest tells that the experiment is over.
+    if (this.experiment.steps.length) setTimeout(() => this.reveal(), LONGEST_WAIT_MS);
   }
 
   #show() {
