@@ -1,6 +1,7 @@
 """The student copies that `release` has written, and the wording that each of them had."""
 
 import hashlib
+import zlib
 from pathlib import Path
 
 from kddtools.course.files import read_json, write_json
@@ -28,6 +29,11 @@ def older_cells(master: Master, newest: list[Cell]) -> list[Cell]:
     texts = {cell.source for cell in newest}
     cells = [*cells_in(master.records / OLDER), *last]
     return [cell for cell in cells if cell.source not in texts and cell.id != NOTE]
+
+
+def checksums(cells: list[Cell]) -> set[int]:
+    """By these, a page tells an earlier copy's wording from text that a student has typed."""
+    return {zlib.adler32(cell.source.strip().encode()) for cell in cells}
 
 
 def keep_older_cells(master: Master, newest: list[Cell]) -> None:

@@ -75,6 +75,10 @@ def release(course: Path, term: str | None, limit: int | None) -> str:
                 ]
             else:
                 copies.keep_older_cells(master, cells_in(copy))
+            # A bundled master lists the wordings of earlier releases.
+            earlier = {*notebook["metadata"].get("kddlib_earlier", [])}
+            earlier |= copies.checksums(cells_in(master.records / copies.OLDER))
+            notebook["metadata"]["kddlib_earlier"] = sorted(earlier)
             cells.insert(1, Cell("markdown", note, copies.NOTE).as_json())
             notebook["metadata"]["kddlib_digest"] = copies.digest_of(
                 ["".join(cell["source"]) for cell in cells]

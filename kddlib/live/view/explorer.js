@@ -153,8 +153,11 @@ export function mountExplorer(element, host, { wide, narrow, room = 0 }) {
     show,
     /** Follow a cue's link. See `Cues.follow`. */
     cue: (anchor, options) => cues.follow(anchor, options),
-    /** Something other than a cue is about to set the state. */
-    forgetCue: () => cues.forget(),
+    /** Something other than a cue is about to set the state, which a playing run would then change. */
+    forgetCue() {
+      cues.forget();
+      board.pause();
+    },
     /** Say why the figure cannot answer, and switch it off. "" switches it on again. */
     status(text) {
       if (text === status) return;

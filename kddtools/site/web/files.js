@@ -7,6 +7,16 @@ const sourceOf = (cell) => [cell.source].flat().join("");
 const gradeId = (cell) => cell.metadata?.nbgrader?.grade_id;
 const sheetOf = (cells) => /^hw = homework.Sheet\("(.*?)"/m.exec(cells.map(sourceOf).join("\n"))?.[1];
 
+/** Adler-32, which course/copies.py computes for each wording that an earlier copy had. */
+function checksum(text) {
+  let [low, high] = [1, 0];
+  for (const byte of new TextEncoder().encode(text.trim())) {
+    low = (low + byte) % 65521;
+    high = (high + low) % 65521;
+  }
+  return high * 65536 + low;
+}
+
 /** The notebook that the page was built from, with the visitor's text in its cells. */
 export function download({ setup, cells }) {
   const current = withCurrentOutputs(cells);
@@ -93,6 +103,7 @@ function workIn(theirs, originals, { setup, cells }) {
   const own = cells.filter((cell) => !cell.isSpare);
   const cellOf = (their) => own.find(({ id }) => id === originals.get(their)?.id);
   const givenTexts = setup.notebook.cells.map((cell) => sourceOf(cell).trim());
+  const earlierWordings = setup.notebook.metadata.kddlib_earlier ?? [];
   const texts = new Map(own.map((cell) => [cell, cell.given.source]));
   const spares = [];
   theirs.forEach((their, position) => {
@@ -100,6 +111,7 @@ function workIn(theirs, originals, { setup, cells }) {
     let text = sourceOf(their);
     if (cell && !cell.given.locked) texts.set(cell, answerIn(text, cell.given.around));
     if (cell || !text.trim() || givenTexts.includes(text.trim())) return;
+    if (earlierWordings.includes(checksum(text))) return;
     if (original) text = text.replace(sourceOf(original).trim(), "").trim();
     const next = theirs.slice(position).map(cellOf).find(Boolean);
     const previous = theirs.slice(0, position).findLast((above) => originals.has(above));
