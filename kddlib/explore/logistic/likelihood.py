@@ -22,6 +22,8 @@ from kddlib.models.logistic import log_likelihood, sigmoid
 LISTED = 4
 #: With at most this many tuples, each bar carries its number. Otherwise the shortest bar does.
 FEW = 6
+#: It has room for a number below 0 and above 1.
+WITH_MARGINS = curve.PROBABILITY._replace(low=-0.2, high=1.2)
 
 
 def _of_outcome(p: Array, y: Array) -> Array:
@@ -36,7 +38,9 @@ def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float, log: bool 
 
     `log=False` leaves out the log-likelihood.
     """
-    plot, rows, n = curve.curve_panel(scene), scene.all_rows, len(scene.data)
+    rows, n = scene.all_rows, len(scene.data)
+    height = curve.PROBABILITY if len(scene.unedited) <= FEW else WITH_MARGINS
+    plot = curve.curve_panel(scene, height=height)
     curve.draw_curve(plot, w, b)
     scene.need_points()
     order = np.append(scene.data.X[:, 0].argsort(kind="stable"), np.arange(n, len(rows)))
@@ -50,10 +54,14 @@ def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float, log: bool 
         plot.area(outlines, tint(colour, 0.55))
     k = bars[:n].argmin()
     for row in range(n) if n <= FEW else [k]:
-        # Past the bar's end, and on the side from which the curve turns away.
-        toward = (-1 if (w > 0) == y[row] else 1), (1 if y[row] else -1)
-        colour = POSITIVE if y[row] else NEGATIVE
-        plot.label((x[row], tips[row]), num(bars[row]), colour, toward=toward)
+        colour, upward = (POSITIVE, 1) if y[row] else (NEGATIVE, -1)
+        if n <= FEW:
+            # Past the bar's end, and on the side from which the curve turns away.
+            at, toward = tips[row], ((-1 if (w > 0) == y[row] else 1), upward)
+        else:
+            # Among many bars, the only free place is behind the bar's foot.
+            at, toward = 1 - y[row] - 0.03 * upward, (0, -upward)
+        plot.label((x[row], at), num(bars[row]), colour, toward=toward)
 
     if (impossible := bars[(bars < 0) | (bars > 1)]).size:
         raise Unusable(f"{num(impossible[0])} is no probability: it is outside 0 to 1.")
