@@ -106,11 +106,11 @@ def test_play_stops_at_the_end_and_starts_over_from_there_or_after_a_change(run)
     assert explorer.play(3)[0][1:] == [1, 2]
 
 
-def test_a_dark_theme_keeps_the_picture_on_white_and_a_screen_reader_follows(run):
+def test_the_picture_takes_a_dark_theme_and_a_screen_reader_follows(run):
     notebook = run(DESCENT)
     notebook.set_theme("JupyterLab Dark")
     explorer = notebook.explorer(1)
-    expect(explorer.part("stage")).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(explorer.part("stage")).to_have_css("background-color", "rgb(21, 24, 28)")
     explorer.sweep("step")
     expect(explorer.root.get_by_role("img", name=re.compile("After step 500"))).to_be_visible()
     expect(explorer.part("speech")).to_contain_text("After step 500")

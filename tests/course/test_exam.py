@@ -10,7 +10,7 @@ from kddlib.homework.bundled import DRILLS, version
 from kddlib.homework.sheet import HOMEWORKS, Sheet
 from kddtools.course.exams.paper import letter_of
 from kddtools.course.key import answer_key
-from tests.browser.conftest import browser  # noqa: F401
+from tests.browser.lab import CHROMIUM, chromium, missing
 from tests.course.classroom import REPOSITORY
 from tests.course.exams import AWKWARD, course_with_own_questions
 
@@ -26,6 +26,15 @@ def page(course, name):
 
 def numbers(tags):
     return [float(tag.text.replace("−", "-")) for tag in tags]
+
+
+@pytest.fixture
+def browser():
+    """For one test only: a process can run one Playwright, and other folders start their own."""
+    if not CHROMIUM:
+        missing("Chromium is not on PATH. Install it, or set CHROMIUM to its path.")
+    with chromium() as browser:
+        yield browser
 
 
 def test_each_key_solves_its_own_paper_and_the_paper_gives_nothing_away(course):
@@ -117,7 +126,7 @@ def test_versions_go_on_after_z():
     assert [letter_of(number) for number in (0, 25, 26, 52)] == ["A", "Z", "AA", "BA"]
 
 
-def test_every_bundled_question_fits_on_one_sheet_of_a4_or_letter(course, browser):  # noqa: F811
+def test_every_bundled_question_fits_on_one_sheet_of_a4_or_letter(course, browser):
     course.run("exam", *DRILLS, "--out", "exam")
     # Inside the margins, A4 is the narrower and Letter is the shorter.
     width, height = (round((mm - 36) / 25.4 * 96) for mm in (210, 279))
