@@ -72,8 +72,6 @@ class Scene:
         self.details: list[str] = []
         #: The colour of each term in the formulas that stands for a mark.
         self.term_colours: dict[str, str] = {}
-        #: Labels for controls, in place of the declared ones.
-        self.control_labels: Mapping[str, str] = {}
         #: What the picture shows, for someone who cannot see it.
         self.description = self.error = self.printed = ""
         #: The end of the `Steps` control, where it depends on the run.

@@ -117,11 +117,7 @@ class Screen:
         return Reply(
             controls=[
                 control.described()
-                | {
-                    "name": name,
-                    "label": scene.control_labels.get(name) or control.label or name,
-                    "more": name not in first,
-                }
+                | {"name": name, "label": control.label or name, "more": name not in first}
                 for name in dict.fromkeys([*first, *controls])
                 if (control := controls.get(name))
             ],

@@ -156,6 +156,8 @@ def test_a_drag_moves_the_model_but_not_the_axes_or_the_bundled_set(name):
     assert ticks(explorer) == axes
     if name == "three_models":
         assert not explorer.frame().description.endswith(said.description)
+    elif name == "dividing_line":
+        assert explorer.frame().notes != said.notes
     else:
         # Two models are set by hand, so only their pictures depend on the points.
         assert (explorer.frame().formulas == said.formulas) == (name in ("sigmoid_curve", "neuron"))

@@ -252,8 +252,8 @@ def test_each_side_is_named_by_its_class(w, width):
         assert score(np.array(w), at) < 0
 
 
-def test_the_plain_score_has_only_the_points_the_line_and_its_sides():
-    explorer = explore.score(plain=True)
+def test_the_dividing_line_has_only_the_points_the_line_and_its_sides():
+    explorer = explore.dividing_line()
     (plot,), frame = panels(explorer), explorer.frame()
     assert not len(plot.arrows()) and not frame.formulas and frame.boxed is None
     assert set(plot.texts()) == {"predict “buys”", "predict “does not buy”"}
@@ -261,7 +261,18 @@ def test_the_plain_score_has_only_the_points_the_line_and_its_sides():
         "The line puts 5 of the 12 customers on the wrong side. They are circled."
     ]
     assert len(plot.markers("ring")) == 5
-    assert "all 12 customers on the correct side" in explorer.set(w2=1, b=-7).frame().summary()
+    solved = explorer.set(turn=50, move=2).frame()
+    assert "all 12 customers on the correct side" in solved.summary()
+
+
+def test_the_dividing_line_stays_in_the_picture_at_the_ends_of_its_sliders():
+    explorer = explore.dividing_line()
+    turn, move = (explorer.session.controls[name] for name in ("turn", "move"))
+    for degrees in range(turn.low, turn.high + 1, 15):
+        for distance in (move.low, move.high):
+            (plot,) = panels(explorer.set(turn=degrees, move=distance))
+            (line,) = plot.lines(MODEL)
+            assert np.ptp(line / plot.pixel, axis=0).max() > 50
 
 
 @pytest.mark.parametrize("figure", [explore.neuron, explore.score])

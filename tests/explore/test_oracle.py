@@ -163,6 +163,16 @@ def check_sign_of_line(data, rng):
     )
 
 
+def check_dividing_line(data, rng):
+    for turn, move in zip(rng.uniform(-90, 180, 5), rng.uniform(-40, 40, 5), strict=True):
+        explorer = kdd.explore.dividing_line(data=data, turn=turn, move=move)
+        (panel,) = explorer.frame().editable
+        across, up = (100 * (data.X - panel.low) / np.subtract(panel.high, panel.low) - 50).T
+        is_beyond = across * np.cos(np.radians(turn)) + up * np.sin(np.radians(turn)) > move
+        wrong = (is_beyond != data.y).sum()
+        assert f"The line puts {f'{wrong:,} of' if wrong else 'all'} " in words(explorer)
+
+
 def check_score(data, rng):
     for w in rng.integers(-3, 4, (20, 3)) / (10, 10, 100):
         explorer = kdd.explore.score(data=data, w1=w[0], w2=w[1], b=w[2])

@@ -84,9 +84,9 @@ HOUSES = {"data": "houses", "w": 50, "b": 0, "residuals": False}
 @pytest.mark.parametrize(
     ("name", "options", "by_hand", "experiment", "done"),
     [
-        ("score", {"plain": True}, "#set:w2=0.8,b=-6.2", "#set:w2=1,b=-7", True),
-        ("score", {"plain": True}, "#set:w2=0.8,b=-3", "#set:w2=1,b=-7", False),
-        ("score", {"plain": True}, "#set:w2=0.8,b=-6.2", "#set:b=-11", False),
+        ("dividing_line", {}, "#set:turn=40,move=0", "#set:turn=50,move=2", True),
+        ("dividing_line", {}, "#set:turn=40,move=-10", "#set:turn=50,move=2", False),
+        ("dividing_line", {}, "#set:turn=40,move=0", "#set:move=30", False),
         ("line", HOUSES, "#set:w=114", "#set:w=120", True),
         ("line", HOUSES, "#set:w=90", "#set:w=120", False),
         ("line", HOUSES, "#set:w=114", "#set:w=200", False),

@@ -6,7 +6,6 @@ from kddlib.author import (
     MODEL,
     Array,
     Function,
-    Mask,
     Scene,
     Slider,
     StudentFunction,
@@ -20,12 +19,10 @@ from kddlib.author import (
     with_dummy,
 )
 from kddlib.explore.kit import mistakes
-from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries, class_names
+from kddlib.explore.kit.boundaries import NO_BOUNDARY, Boundaries
 from kddlib.explore.perceptron.arrows import arrow_scale, draw_normal
 from kddlib.explore.perceptron.words import write_score
 from kddlib.models.perceptron import scores
-
-PLAIN_LABELS = {"w1": "turn it another way", "w2": "turn the line", "b": "move the line"}
 
 
 @explorer(
@@ -35,30 +32,17 @@ PLAIN_LABELS = {"w1": "turn it another way", "w2": "turn the line", "b": "move t
     w2=Slider(-3, 3, -0.5, 0.05, label="w₂"),
     b=lambda _data, given: Slider(-12, 12, 0.0 if given else -1.7, 0.1),
 )
-def score(
-    scene: Scene,
-    predict: StudentFunction | None,
-    w1: float,
-    w2: float,
-    b: float,
-    plain: bool = False,
-) -> None:
-    """Weights set by hand, and the class that `predict(w, x)` gives each tuple.
-
-    With `plain`, there is only a line to move, for a reader who has not met weights yet.
-    """
+def score(scene: Scene, predict: StudentFunction | None, w1: float, w2: float, b: float) -> None:
+    """Weights set by hand, and the class that `predict(w, x)` gives each tuple."""
     rows, w = scene.all_rows, np.array([w1, w2, b])
-    # Only the right angle between w and the boundary needs one scale on both axes.
-    plot = Boundaries(scene.plane(scene.boxes(1, height=360)[0], equal=not plain))
+    # The right angle between w and the boundary needs one scale on both axes.
+    plot = Boundaries(scene.plane(scene.boxes(1, height=360)[0], equal=True))
     plot.name_sides(w, scene.data)
-    plot.boundary(w, label="" if plain or scene.narrow else "decision boundary")
+    plot.boundary(w, label="" if scene.narrow else "decision boundary")
     X, z = with_dummy(rows.X), scores(rows.X, w)
     y_hat = np.array([float(predict(w, x)) for x in X]) if predict else 1.0 * (z > 0)
     wrong = y_hat != rows.y
     mistakes.ring(plot.panel, scene.data.X, wrong)
-    if plain:
-        _draw_plainly(scene, plot, w, wrong)
-        return
 
     no_arrow = _draw_w(scene, plot, w)
     row = scene.box_a_point()
@@ -75,24 +59,6 @@ def score(
             "Rounding in your function decided the tie the other way."
         )
     scene.description = f"The decision boundary for w = ({num(w1)}, {num(w2)}) and b = {num(b)}."
-
-
-def _draw_plainly(scene: Scene, plot: Boundaries, w: Array, wrong: Mask) -> None:
-    """The line and its two sides, in words that need no knowledge."""
-    scene.control_labels = PLAIN_LABELS
-    negative, positive = class_names(scene.data)
-    scene.need_points()
-    noun = "customer" if scene.data.name == "Customers" else "point"
-    everyone, count = plural(len(wrong), noun), int(wrong.sum())
-    if not plot.cut(w)[1]:
-        scene.note("There is no line in the picture now. Move a slider to bring it back.")
-    if count:
-        circled = "It is circled." if count == 1 else "They are circled."
-        scene.note(f"The line puts {count:,} of the {everyone} on the wrong side. {circled}")
-    else:
-        scene.solved_by = ("w1", "w2", "b")
-        scene.note(f"The line puts all {everyone} on the correct side.")
-    scene.description = f"A line divides {everyone} into “{positive}” and “{negative}”."
 
 
 def _draw_w(scene: Scene, plot: Boundaries, w: Array) -> str:
