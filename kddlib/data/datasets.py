@@ -105,7 +105,7 @@ def _customers(X: Array, y: Array, name: str, view: tuple[Range, Range]) -> Data
 def worked_example() -> Dataset:
     """Four plants whose least-squares line is ŷ = 2x + 3."""
     x, y = np.array([[1, 3, 5, 7], [4, 10, 14, 16]])
-    return _plants(x, y, "Four plants", view=((0, 9), (-2, 22)))
+    return _plants(x, y, "Four plants", view=((0, 9), (-4.5, 24.5)))
 
 
 def ten_points() -> Dataset:

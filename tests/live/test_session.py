@@ -231,7 +231,7 @@ import kddlib as kdd, kddlib.homework
 for name in set(kdd.explore.__all__) - {"own_data"}:
     explorer = getattr(kdd.explore, name)()
     frame = explorer.set(**dict(list(explorer.values.items())[:1])).frame()
-    assert frame.formulas and not frame.error and explorer.opening()["narrow"]["layers"]
+    assert frame.description and not frame.error and explorer.opening()["narrow"]["layers"]
 assert not {"kddlib.jupyter.widget", "kddtools"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
