@@ -211,3 +211,10 @@ def test_a_question_that_would_be_marked_differently_is_refused(course, ask, cau
 def test_a_file_that_is_no_quiz_is_not_replaced(course):
     with pytest.raises(SystemExit, match="exists, and is no quiz"):
         course.run("quiz", "linear.line", "--for", "moodle", "--out", "source/week/week.ipynb")
+
+
+def test_the_report_says_which_questions_canvas_divides(course):
+    names = ["logistic.confusion", "linear.loss", "--out", course.path / "quiz"]
+    assert course.run("quiz", *names, "--for", "canvas").count("so Canvas shows 3 questions") == 1
+    (course.path / "quiz").unlink()
+    assert "Canvas" not in course.run("quiz", *names, "--for", "moodle")

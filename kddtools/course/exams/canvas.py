@@ -41,6 +41,12 @@ def obstacle(one: Chosen) -> str:
     return ""
 
 
+def remark_on_parts(chosen: list[Chosen]) -> None:
+    for one in chosen:
+        if (parts := len(_groups(one))) > 1:
+            one.remarks.append(f"It asks for {parts} numbers, so Canvas shows {parts} questions.")
+
+
 def file_of(chosen: list[Chosen], title: str) -> bytes:
     require("text2qti")
     from text2qti.config import Config

@@ -145,9 +145,9 @@ def _homework_to_avoid(one: Chosen, master: Master) -> set[str]:
     if len(set(sample)) < len(sample):
         one.remarks.append(
             f"Its numbers repeat: {len(sample)} trial IDs got {len(set(sample))} different "
-            "questions. So a student who is not in submitted/ may have one of these versions as "
-            "homework. To rule that out, run this command after `grade` has read all the work, or "
-            "use a question that is on no homework."
+            "questions. This matters only if you also hand this sheet out as homework. In that "
+            "case, run this command after you have graded all of that homework, so that it can "
+            "leave out each student's numbers."
         )
     return {_as_set_for(master, student, name).text for student in students}
 

@@ -26,6 +26,8 @@ def quiz(
         heading = f"Nothing was written, because {lms.title()} cannot hold these questions."
         raise CourseError("\n".join([heading, *reasons, "Leave them out, or ask them in an exam."]))
     write(path, writer.file_of(chosen, title))
+    if lms == "canvas":
+        canvas.remark_on_parts(chosen)
     return "\n".join([f"Wrote {out}.", *report(chosen, versions), writer.NEXT_STEP])
 
 
