@@ -132,6 +132,8 @@ def test_the_worked_example():
     plants = next(presses("squares")).data
     x, y, fit = plants.X[:, 0], plants.y, kdd.least_squares(plants.X, plants.y)
     assert says("formula", f"= {x @ (y - y.mean()):g}$", f"{x @ x:g} - {x.sum():g}^2 / 4 = 20")
+    assert says("formula", ", ".join(f"{each:g}" for each in y - y.mean()))
+    assert says("general", f"3 \\cdot 1 = {np.dot((2, 3), (4, 1))}$")
     mse = np.mean((y - fit.w[0] * x - fit.b) ** 2)
     assert says("formula", f"20 = {fit.w[0]:g}$", f"4 = {fit.b:g}$", f"L / n = {mse:g}$")
 
@@ -173,6 +175,7 @@ def test_the_perceptrons_updates():
 
 def test_the_sigmoid_and_the_likelihood():
     assert says("logistic", *(f"({z}) = {kdd.sigmoid(z):.2g}" for z in (0, 0.1, 4)))
+    assert says("logistic", f"$p = 0.75$ gives the odds {0.75 / (1 - 0.75):g},")
     assert read("sigmoid", r"σ\(z\) = ") == [0.73, 0.88] and says("sigmoid", "0.73", "0.88")
     p = kdd.sigmoid(0.5 * np.array([3, 4, 7]) - 2.5)
     assert says("chances", *(f"| {each:.2f} |" for each in p), f"{(1 - p[0]) * p[1] * p[2]:.2f}")
@@ -186,5 +189,5 @@ def test_the_climbs():
     flights = kdd.datasets.challenger()
     cold, warm = kdd.logistic_regression(flights.X, flights.y).probability([31, 70])
     assert cold > 0.99 and says("challenger", f"{warm:.2f} at 70", f"than {flights.X.min():.0f} °F")
-    assert says("challenger", f"On {len(flights)} earlier")
+    assert says("challenger", f"On {len(flights)} earlier", f"(−{(32 - 31) / 1.8:.0f} °C)")
     assert flights.y[flights.X[:, 0] < 65].tolist() == [1] * 4
