@@ -12,6 +12,7 @@ def notebook(request, lab, browser):
 
 
 # This comes first, to see the figures as they open.
+@pytest.mark.thorough
 def test_axe_finds_nothing_serious(axe, notebook):
     notebook.page.add_script_tag(path=axe)
     live = [k for k, (_, code) in enumerate(notebook.cells()) if code.startswith("kdd.explore")]

@@ -10,6 +10,7 @@ import sys
 import textwrap
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 from kddlib.__main__ import lessons_folder
@@ -200,6 +201,7 @@ def test_a_check_never_speaks_for_an_answer_that_it_has_not_seen(visit):
     expect(earlier).to_contain_text("under the ID first")
 
 
+@pytest.mark.thorough
 def test_after_random_work_the_page_shows_what_its_download_gives_in_ipython(visit, tmp_path):
     sheet, chance = visit(f"homework/{OTHER}.html").ready(), random.Random(17)
     page, seen, paths = sheet.page, [], []

@@ -3,6 +3,7 @@
 import random
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.notebooks.test_lecture_content import SLIDES, presses
@@ -71,6 +72,7 @@ def test_as_a_file_each_press_shows_its_numbers_and_print_shows_the_results(visi
     expect(unreached).to_have_css("print-color-adjust", "exact")
 
 
+@pytest.mark.thorough
 def test_random_presses_and_reloads_always_end_on_the_positions_picture(visit, site):
     copy, stills = as_file(visit, site, "lecture.html"), []
     while (shown := copy.page.evaluate(SHOWN)) not in stills:
