@@ -24,7 +24,7 @@ from kddlib.__main__ import lessons_folder
 from kddtools.site import command, parts
 from tests.browser.lab import CHROMIUM
 from tests.site.serving import served
-from tests.site.visitor import FIND_POINT, Visit
+from tests.site.visitor import FIND_POINT, Visit, without_python
 
 BYTES_A_SECOND, ROUND_TRIP, PIECE = 20e6 / 8, 0.02, 16_384
 LITE = ["jupyterlite-core==0.8.8", "jupyterlite-pyodide-kernel==0.8.8", "jupyterlab_widgets"]
@@ -32,6 +32,7 @@ LITE = ["jupyterlite-core==0.8.8", "jupyterlite-pyodide-kernel==0.8.8", "jupyter
 LITE_KERNEL = "micropip ipython jedi parso asttokens decorator executing matplotlib-inline"
 LITE_KERNEL += " prompt-toolkit pure-eval pygments six stack-data traitlets wcwidth"
 FIRST_CELL = "%pip install -q ipywidgets\nimport numpy, ipywidgets\nprint('rea' + 'dy')"
+OPEN_CUES = ".kdd-cue:not([data-cell], .predict *, .try-it *):visible"
 
 # Moves a slider, or the point that the mouse holds: a step at a time, then once a display refresh.
 TIME_CONTROL = """async (control, [seconds, held]) => {
@@ -92,6 +93,22 @@ TIME_CHECK = """({ shadowRoot: drill }) => new Promise((done) => {
   new MutationObserver(check).observe(verdict, { attributes: true });
   drill.querySelector(".kdd-check").click();
 })"""
+# From pressing a cue until its picture starts to change. Null if the picture already shows it.
+TIME_CUE = """async (cue) => {
+  cue.scrollIntoView({ block: "end", behavior: "instant" });
+  await new Promise((done) => setTimeout(done, 500));
+  let changed;
+  const observer = new MutationObserver(() => (changed ??= performance.now()));
+  for (const host of document.querySelectorAll("figure > div:last-child > div")) {
+    const picture = host.shadowRoot?.querySelector(".kdd-picture");
+    if (picture) observer.observe(picture, { subtree: true, childList: true, attributes: true });
+  }
+  const start = performance.now();
+  cue.click();
+  await new Promise((done) => setTimeout(done, 300));
+  observer.disconnect();
+  return changed ? changed - start : null;
+}"""
 # When the text and stills were first painted, and when a picture first answered.
 STOPWATCH = """new MutationObserver(() => {
   if (document.body?.matches(".drawn") && !window.drawing) {
@@ -274,11 +291,26 @@ def time_runs(playwright, host, lessons):
                     cell.evaluate(TIME_RUN)
                     page.keyboard.press("Shift+Enter")
                     times.append(page.evaluate("timed"))
-            drill = page.locator(".kdd-practice").first
+            drill = page.locator(".kdd-practice", has=page.get_by_role("textbox")).first
             drill.get_by_role("textbox").first.fill("1")
             yield f"| a drill's Check, {lesson} | {drill.evaluate(TIME_CHECK):.0f} ms | | |"
             median, worst = statistics.median(times), max(times)
             yield f"| Run, {lesson} | {median:.0f} ms, at worst {worst:.0f} | | |"
+            page.close()
+
+
+def time_cues(playwright, host, lessons):
+    """The cues in the open text, on a page whose Python has not come."""
+    with tempfile.TemporaryDirectory() as profile, browser_window(playwright, profile) as window:
+        for lesson in lessons:
+            page = window.new_page()
+            without_python(page)
+            page.goto(f"http://127.0.0.1:{host.server_port}/site/{lesson}")
+            page.locator("body.drawn").wait_for(state="attached")
+            waits = [cue.evaluate(TIME_CUE) for cue in page.locator(OPEN_CUES).all()]
+            times = [wait for wait in waits if wait is not None]
+            name = f"{len(times)} of {len(waits)} cues before Python, {lesson}"
+            yield f"| {name} | {statistics.median(times):.0f} ms, at worst {max(times):.0f} | | |"
             page.close()
 
 
@@ -359,6 +391,7 @@ def main():
             print(f"{name}: {row['fps']:.0f} fps, {wait:.1f} ms")
         page_bytes = len(host.body(host.folder / "site" / lessons[0])[0])
         print(report(ours, lite, page_bytes, controls))
+        print(*time_cues(playwright, host, lessons), sep="\n")
         print(*time_runs(playwright, host, lessons), saves, sep="\n")
 
 
