@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.benchmarks.relay import relay
 from tests.browser.lab import NOTEBOOK, Lab
 
+pytestmark = pytest.mark.thorough
+
 # At this η the run has all of its 500 steps.
 DESCENT = "e = kdd.explore.descent(eta=0.01); e"
 SLOW = """import time

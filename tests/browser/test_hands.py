@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import NOTEBOOK, centre
 
+pytestmark = pytest.mark.thorough
+
 TEXT_SIZES = """(all) => all.map((text) => {
     const { a, b } = text.getScreenCTM();
     return text.getAttribute("font-size") * Math.hypot(a, b);

@@ -10,6 +10,8 @@ from tests.site.notebooks import FLIPPED
 from tests.site.talk import write_talk
 from tests.site.visitor import without_python
 
+pytestmark = pytest.mark.thorough
+
 PHONE = (390, 760)
 VISIBLE = re.compile("visible")
 

@@ -17,6 +17,8 @@ from kddlib.__main__ import lessons_folder
 from kddlib.homework import Sheet
 from tests.site.visitor import LAST_RELEASE, with_saved_records, without_python
 
+pytestmark = pytest.mark.thorough
+
 COURSE = lessons_folder() / "homework"
 NAME, OTHER = sorted(path.stem for path in COURSE.glob("0*.ipynb"))[:2]
 STUDENT, ESSAY = "s1001", "More epochs <b>need not</b> help: η only rescales w."
@@ -201,7 +203,6 @@ def test_a_check_never_speaks_for_an_answer_that_it_has_not_seen(visit):
     expect(earlier).to_contain_text("under the ID first")
 
 
-@pytest.mark.thorough
 def test_after_random_work_the_page_shows_what_its_download_gives_in_ipython(visit, tmp_path):
     sheet, chance = visit(f"homework/{OTHER}.html").ready(), random.Random(17)
     page, seen, paths = sheet.page, [], []

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.site.hosts import Caching, Compressing, hosted
 
+pytestmark = pytest.mark.thorough
+
 KEPT = "navigator.serviceWorker.controller !== null"
 
 
