@@ -122,6 +122,23 @@ def test_a_bad_command_names_the_cause_and_writes_nothing(course, arguments, cau
     assert [path.read_text() for path in course.path.glob("*.html")] == ["Mine"]
 
 
+@pytest.mark.parametrize("command", [["exam"], ["quiz", "--for", "moodle"]])
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ('"Give 2 / 7 to one decimal.", 2 / 7, within=0.001', "Give decimals=1 to Ask"),
+        ('"What is the slope?", np.nan', "must be finite numbers"),
+    ],
+)
+def test_a_question_that_nobody_could_get_right_is_refused(course, command, asked, cause):
+    source = f"@question\ndef unfair(draw):\n    return Ask({asked})\nhw.add(unfair)"
+    master = course.path / "source/week/week.ipynb"
+    master.write_bytes(bytes(course.master("week").set(first=source)))
+    with pytest.raises(SystemExit, match=f"week.unfair cannot be used.*{cause}"):
+        course.run(*command, "unfair", "--out", "written")
+    assert not list(course.path.glob("written*"))
+
+
 def test_versions_go_on_after_z():
     assert [letter_of(number) for number in (0, 25, 26, 52)] == ["A", "Z", "AA", "BA"]
 

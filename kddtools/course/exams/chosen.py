@@ -7,13 +7,11 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from kddlib.homework.bundled import DRILLS, version
 from kddlib.homework.kinds import NumberAnswer
 from kddlib.homework.problem import Draws
 from kddlib.homework.question import Ask, Question
-from kddtools.course import CourseError
+from kddtools.course import CourseError, proof
 from kddtools.course.master import Master, find_masters
 from kddtools.course.own_questions import GRADES, IDS, sheet_of
 
@@ -103,8 +101,7 @@ def _versions(one: Chosen, seed: str, form: Callable[[Ask], Hashable]) -> Iterat
     failures = 0
     while failures < PATIENCE:
         ask = version(question, next(words))
-        if isinstance(ask.kind, NumberAnswer) and not np.isfinite(ask.kind.values).all():
-            raise CourseError(f"{one.name} has no finite answer with these numbers:\n{ask}")
+        _require_a_right_answer(one.name, ask)
         if form(ask) in seen or ask.text in homework:
             failures += 1
         else:
@@ -116,6 +113,16 @@ def _versions(one: Chosen, seed: str, form: Callable[[Ask], Hashable]) -> Iterat
             f"Every version of {one.name} was some student's homework. Let the question draw its "
             "numbers from a wider range, under a new name."
         )
+
+
+def _require_a_right_answer(name: str, ask: Ask) -> None:
+    # A person marks a function on paper, so the rules of its check do not apply.
+    if ask.is_function:
+        return
+    try:
+        proof.prove(name, ask)
+    except ValueError as error:
+        raise CourseError(f"A version of {name} cannot be used. {error}\n{ask}") from None
 
 
 def _own_question(master: Master, name: str) -> Question:
