@@ -22,7 +22,7 @@ def shown(cell: Any) -> Iterator[dict[str, str]]:
         elif kind:
             is_text = kind == "image/svg+xml"
             packed = base64.b64encode(data[kind].encode()).decode() if is_text else data[kind]
-            alt = "The picture that this cell draws"
+            alt = escape(str(cell.metadata.get("alt", "The picture that this cell draws")))
             yield {"html": f'<img alt="{alt}" src="data:{kind};base64,{packed}">'}
         elif markdown := data.get("text/markdown") or data.get("text/latex"):
             yield {"markdown": markdown}

@@ -34,6 +34,8 @@ def retold(path, words):
 
 def write_course(folder):
     picture = new_output("display_data", {"image/png": PIXEL})
+    plot = code("plot", "import pandas\ncost = '$1 <b> $2'", execution_count=1, outputs=[picture])
+    plot.metadata["alt"] = 'A "rising" <line>'
     return [
         write(folder / "a one.ipynb", text("title", "# Week A\n\nThe second week.")),
         write(
@@ -49,7 +51,7 @@ def write_course(folder):
         write(
             folder / "lab.ipynb",
             tagged(text("title", "# The lab\n\nWith pandas."), "run-in-jupyter"),
-            code("plot", "import pandas\ncost = '$1 <b> $2'", execution_count=1, outputs=[picture]),
+            plot,
         ),
         write(folder / "index.ipynb", text("title", INDEX)),
     ]

@@ -59,7 +59,8 @@ def test_a_card_takes_its_words_time_and_picture_from_the_notebook(publisher):
 def test_a_lab_shows_its_saved_outputs_and_says_once_how_to_run_it(publisher, draft):
     lab = page(publisher, "lab.html")
     cell = lab.select_one("#cell-plot")
-    assert cell.code.get_text() == "import pandas\ncost = '$1 <b> $2'" and cell.img
+    assert cell.code.get_text() == "import pandas\ncost = '$1 <b> $2'"
+    assert cell.img["alt"] == 'A "rising" <line>'
     assert lab.main.get_text().count("Run All Cells") == 1
     assert (publisher.out / lab.select_one("[download]")["href"]).is_file()
     title = tagged(text("title", "# Lab"), "run-in-jupyter")
