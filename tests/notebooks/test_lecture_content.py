@@ -168,8 +168,7 @@ def test_the_perceptrons_updates():
     assert "22° to 42°. It corrected x₈" in first and "to 67°" in second and "converged" in second
     assert says("rotation", "from 22° to 42°", "to 67°")
     assert "from 22° to 65°" in seen("subtraction")[1] and says("subtraction", "from 22° to 65°")
-    _, groups, _, xor = seen("training")
-    assert "converged" in groups and "cycling" in xor
+    assert "converged" in seen("training")[1] and "cycling" in seen("xor")[1]
     assert read("neuron", "The model gets ") == [1, 1, 0]
 
 

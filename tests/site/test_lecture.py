@@ -42,6 +42,7 @@ SHOWN = """() => {
 
 def test_as_a_file_each_press_shows_its_numbers_and_print_shows_the_results(visit, site):
     talk, results = as_file(visit, site, "lecture.html"), {}
+    expect(slide(talk).locator(".course-name")).to_have_text("Learning a line from data")
     for name in SLIDES:
         expect(slide(talk).locator(f"#cell-{name}")).to_be_visible()
         fragments = slide(talk).locator(".fragment").count()
@@ -102,11 +103,11 @@ def test_a_press_plays_its_run_and_an_early_one_does_not_give_xor_away(visit):
     keys(talk, "PageDown")
     pause = slide(talk).get_by_role("button", name="Pause")
     expect(pause).to_be_visible()
-    keys(talk, "PageDown")
-    expect(talk.ready().number("training-figure", "update")).to_have_value("0")
+    keys(talk, "PageDown", "PageDown")
+    expect(talk.ready().number("xor-figure", "update")).to_have_value("0")
     expect(pause).to_have_count(0)
 
-    keys(talk, *["PageUp"] * 4)
+    keys(talk, *["PageUp"] * 5)
     rule = talk.editor("subtraction-rule").input_value()
     talk.run("subtraction-rule", rule.replace("w + eta", "w - eta"))
     notes = talk.cell("subtraction-figure").locator(".kdd-notes")
