@@ -135,7 +135,8 @@ def test_the_worked_example():
     assert says("formula", ", ".join(f"{each:g}" for each in y - y.mean()))
     assert says("general", f"3 \\cdot 1 = {np.dot((2, 3), (4, 1))}$")
     mse = np.mean((y - fit.w[0] * x - fit.b) ** 2)
-    assert says("formula", f"20 = {fit.w[0]:g}$", f"4 = {fit.b:g}$", f"L / n = {mse:g}$")
+    assert says("formula", f"20 = {fit.w[0]:g}$", f"b = {fit.b:g}$", f"L / n = {mse:g}$")
+    assert says("formula", ", ".join(f"{each:g}" for each in y - fit.w[0] * x))
 
 
 def test_the_plane():
@@ -188,5 +189,5 @@ def test_the_climbs():
     flights = kdd.datasets.challenger()
     cold, warm = kdd.logistic_regression(flights.X, flights.y).probability([31, 70])
     assert cold > 0.99 and says("challenger", f"{warm:.2f} at 70", f"than {flights.X.min():.0f} °F")
-    assert says("challenger", f"On {len(flights)} earlier", f"(−{(32 - 31) / 1.8:.0f} °C)")
+    assert says("challenger", f"were {len(flights)} earlier", f"(−{(32 - 31) / 1.8:.0f} °C)")
     assert flights.y[flights.X[:, 0] < 65].tolist() == [1] * 4
