@@ -50,7 +50,7 @@ def prepare(master: Master) -> None:
     sheets = {student: sheet_of(master, student) for student in IDS}
     hw = sheets[IDS[0]]
     remarks = [remark for name in hw.own for remark in _try(master, name, sheets)]
-    _require_the_same_each_time(master)
+    require_the_same_each_time(master, to_prove=[*hw.own])
     print(f"{master.name}: tried {', '.join(hw.own) or 'nothing'} on {len(IDS)} IDs.")
     for cell in master.declarations.values():
         for name in {*DECLARED.findall(cell.source)} - {*hw.own}:
@@ -81,8 +81,11 @@ def _try(master: Master, name: str, sheets: dict[str, Sheet]) -> list[str]:
     ]
 
 
-def _require_the_same_each_time(master: Master) -> None:
-    """A student's notebook and grading are different processes, and must ask the same."""
+def require_the_same_each_time(master: Master, to_prove: list[str]) -> None:
+    """A student's notebook and grading must ask the same, and so must two runs of `exam`.
+
+    The questions in `to_prove` are also proved in each new process.
+    """
     first = _outline(master)
     if again := next(differences(first, _outline(master)), None):
         raise CourseError(
@@ -90,7 +93,7 @@ def _require_the_same_each_time(master: Master) -> None:
             "numbers from `draw`."
         )
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        others = list(pool.map(partial(_outline_in_new_process, master), HASH_SEEDS))
+        others = list(pool.map(partial(_outline_in_new_process, master, to_prove), HASH_SEEDS))
     for other in others:
         for student, name in differences(first, other):
             raise CourseError(
@@ -106,9 +109,9 @@ def _outline(master: Master) -> Outline:
         return {student: outline_of(hw) for student, hw in sheets.items()}
 
 
-def _outline_in_new_process(master: Master, seed: int) -> Any:
+def _outline_in_new_process(master: Master, to_prove: list[str], seed: int) -> Any:
     run = subprocess.run(
-        [sys.executable, "-X", "utf8", "-m", __name__, str(master.path)],
+        [sys.executable, "-X", "utf8", "-m", __name__, str(master.path), *to_prove],
         env=os.environ | {"PYTHONHASHSEED": str(seed), "PYTHONIOENCODING": "utf-8"},
         capture_output=True,
         encoding="utf-8",
@@ -121,9 +124,9 @@ def _outline_in_new_process(master: Master, seed: int) -> Any:
     return json.loads(run.stdout.splitlines()[-1])
 
 
-def _prove_and_print_outline(master: Master) -> None:
+def _prove_and_print_outline(master: Master, to_prove: list[str]) -> None:
     hw = sheet_of(master, IDS[0])
-    for name in hw.own:
+    for name in to_prove:
         with _blaming(master, f"{IDS[0]} in {name}"), chdir(master.path.parent):
             proof.prove(name, hw.ask(name))
     print(f"\n{json.dumps(_outline(master))}")
@@ -215,4 +218,4 @@ def _role(name: str, **changes: Any) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    _prove_and_print_outline(Master(Path(sys.argv[1])))
+    _prove_and_print_outline(Master(Path(sys.argv[1])), sys.argv[2:])

@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 
 from kddlib.homework.bundled import DRILLS, version
 from kddlib.homework.sheet import HOMEWORKS, Sheet
+from kddtools.course import own_questions
 from kddtools.course.exams.paper import letter_of
 from kddtools.course.key import answer_key
 from tests.browser.lab import CHROMIUM, chromium, missing
@@ -16,7 +17,9 @@ from tests.course.exams import AWKWARD, course_with_own_questions
 
 
 @pytest.fixture
-def course(tmp_path):
+def course(tmp_path, monkeypatch):
+    # Each hash seed costs a process, so only the tests about them use any.
+    monkeypatch.setattr(own_questions, "HASH_SEEDS", [])
     return course_with_own_questions(tmp_path)
 
 
@@ -137,6 +140,36 @@ def test_a_question_that_nobody_could_get_right_is_refused(course, command, aske
     with pytest.raises(SystemExit, match=f"week.unfair cannot be used.*{cause}"):
         course.run(*command, "unfair", "--out", "written")
     assert not list(course.path.glob("written*"))
+
+
+@pytest.mark.parametrize("command", [["exam"], ["quiz", "--for", "moodle"]])
+@pytest.mark.parametrize(
+    ("drawn", "cause"),
+    [
+        ("np.random.randint(10**6)", "Take all numbers from `draw`"),
+        ("draw.choice(*{'red', 'green', 'blue', 'black', 'white'})", "The usual cause is a set"),
+    ],
+)
+def test_a_question_that_would_differ_in_a_second_run_is_refused(
+    course, monkeypatch, command, drawn, cause
+):
+    monkeypatch.setattr(own_questions, "HASH_SEEDS", [1, 2])
+    source = f"@question\ndef loose(draw):\n    return Ask(str({drawn}), 1)\nhw.add(loose)"
+    master = course.path / "source/week/week.ipynb"
+    master.write_bytes(bytes(course.master("week").set(first=source)))
+    with pytest.raises(SystemExit, match=f"in loose.*{cause}"):
+        course.run(*command, "loose", "--out", "written")
+    assert not list(course.path.glob("written*"))
+
+
+def test_a_function_on_paper_may_use_what_a_check_forbids(course, monkeypatch):
+    monkeypatch.setattr(own_questions, "HASH_SEEDS", [1])
+    asked = "'Write squash.', lambda z: kdd.sigmoid(z), inputs=lambda draw: [1, 2]"
+    source = f"@question\ndef squash(draw):\n    return Ask({asked})\nhw.add(squash)"
+    master = course.path / "source/week/week.ipynb"
+    master.write_bytes(bytes(course.master("week").set(first=source)))
+    course.run("exam", "squash", "--out", "exam")
+    assert "Write squash." in page(course, "exam/paper-A").text
 
 
 def test_versions_go_on_after_z():

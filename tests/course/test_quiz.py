@@ -17,12 +17,15 @@ from kddlib.homework.bundled import DRILLS
 from kddlib.homework.kinds import ChoiceAnswer
 from kddlib.homework.values import flat
 from kddlib.homework.verdicts import NotRight
+from kddtools.course import own_questions
 from kddtools.course.exams import quiz
 from tests.course.exams import AWKWARD, course_with_own_questions
 
 
 @pytest.fixture
-def course(tmp_path):
+def course(tmp_path, monkeypatch):
+    # Each hash seed costs a process, so only the tests about them use any.
+    monkeypatch.setattr(own_questions, "HASH_SEEDS", [])
     return course_with_own_questions(tmp_path)
 
 

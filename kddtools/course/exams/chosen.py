@@ -13,7 +13,7 @@ from kddlib.homework.problem import Draws
 from kddlib.homework.question import Ask, Question
 from kddtools.course import CourseError, proof
 from kddtools.course.master import Master, find_masters
-from kddtools.course.own_questions import GRADES, IDS, sheet_of
+from kddtools.course.own_questions import GRADES, IDS, require_the_same_each_time, sheet_of
 
 MOST_VERSIONS = 200
 #: After this many draws in a row that give nothing new, a question is taken to have no more forms.
@@ -46,6 +46,8 @@ def choose(
         for full_name, master in _find(course, name).items():
             if any(one.name == full_name for one in chosen):
                 raise CourseError(f"The question {full_name} is named twice. Name it once.")
+            if master and master.path not in [one.master.path for one in chosen if one.master]:
+                require_the_same_each_time(master, to_prove=[])
             one = Chosen(full_name, 0, [], master)
             one.versions = [*itertools.islice(_versions(one, seed, form), count)]
             one.points = worth or _usual_points(one)
