@@ -150,7 +150,9 @@ def describe(scene: Scene, run: Climb, path: Array, spoilers: bool) -> None:
     top = "" if hill.top is None else f", and its maximum is {written(hill.top)}"
     name = "Your ℓ" if hill.own else "The mean log-likelihood ℓ / n"
     scene.note(f"{name} is {written(heights[-1])}{top}.")
-    if not top and (spoilers or at_end or not mistakes.wrong(data.X, data.y, w).any()):
+    if not (top or run.penalty) and (
+        spoilers or at_end or not mistakes.wrong(data.X, data.y, w).any()
+    ):
         scene.note(hill.no_top)
     # With a penalty, a right step may lower ℓ.
     falls = not run.penalty and (np.diff(heights[-RECENT:]) < -1e-9).any()

@@ -120,6 +120,9 @@ def parabola(scene: Scene, slope: AnyFunction, eta: float, step: int, start: flo
         scene.note("Diverging: the loss is now higher than it was at the start.")
     elif step and (w - best) * (path[-2] - best) < 0:
         scene.note("The last step jumped over the bottom, and landed on the other side.")
+    elif abs(after - w) < 0.03 * across.span:
+        # The dot hides so short an arrow.
+        scene.note("The derivative is the slope of the short line. The next step is very short.")
     else:
         scene.note("The derivative is the slope of the short line, and the arrow is the next step.")
     fault = gradients.compare(yours, lambda w: yours(w, _slope), every[-1:], len(x), "L along w")

@@ -87,7 +87,7 @@ def threshold(
         scene.note("These are your function's decisions, which differ from the shading.")
     scene.note(climb.NO_TOP.get(fit.status, ""))
     if fit.status == "separated":
-        scene.note("Nearly every p is 0 or 1, so the threshold hardly matters.")
+        scene.note("Nearly every p is very close to 0 or 1, so the threshold hardly matters.")
     scene.description = f"At threshold {threshold:g}, the {kind} has {counts}."
     if roc and np.ptp(rows.y):
         box = boxes[1]._replace(height=min(boxes[1].height, 1.3 * boxes[1].width))

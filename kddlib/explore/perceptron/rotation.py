@@ -95,7 +95,7 @@ def rotation(
             current.arrow(ORIGIN, size * share, tint(CHANGE, 0.55), 5)
             # A long arrow runs over its own tuple, which must stay in view.
             current.signs(x[None], data.y[[row]], Layer.MOVING, marker_radius(len(data)))
-            current.label_line([ORIGIN, size * share], f"η{name}", CHANGE, 18, toward=-before)
+            current.label_line([ORIGIN, size * share], f"η{name}", CHANGE, 18, toward=before)
     if step:
         sign = update_sign(before, after, x, eta)
         change = f"{'+' if sign > 0 else '−'}η{name}" if sign else "change"
@@ -103,6 +103,8 @@ def rotation(
         updated.markers(x, "ring", MODEL, 12.5, 2)
         write_update(scene, f"update {step}, on {name}", before, after, x, eta)
         scene.note(_turn(before, after), _effect(was_wrong, wrong))
+        if data is rows and was_wrong[row] and wrong[row]:
+            scene.note(f"The prediction for {name} itself is still wrong.")
         scene.description += f" After update {step}, {vector(after)} gets {_names(wrong)} wrong."
     else:
         if right:

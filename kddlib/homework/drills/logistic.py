@@ -13,7 +13,7 @@ def odds_ratio(draws: Draws) -> Ask:
     event, attribute, units, sign = draws.choice(
         ("a student passes an exam", "the hours of study", "hours", 1),
         ("a customer buys a computer", "the number of visits to the shop", "visits", 1),
-        ("a student passes an exam", "the number of missed classes", "classes", -1),
+        ("a student passes an exam", "the number of missed lectures", "lectures", -1),
     )
     w, more = sign * draws.integers(15, 60) / 100, draws.integers(2, 3)
     change = more * w
@@ -140,7 +140,7 @@ def separated(draws: Draws) -> Ask:
     return Ask(
         f"Some students studied for 1 to {failed} hours, and all of them failed an exam. Others "
         f"studied for {failed + 1} to {failed + 6} hours, and all of them passed{exception}. We "
-        "fit a logistic regression by gradient ascent, with a small η and no penalty, and we never "
+        "fit a logistic regression by plain gradient ascent, with a small η, and we never "
         "stop it. What happens to the weight of the hours?",
         answer,
         hints=["Would a steeper curve be better for every student, or worse for some student?"],

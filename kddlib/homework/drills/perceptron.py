@@ -57,8 +57,8 @@ def accuracy(problem: Problem) -> Ask:
     z, y, n = problem.X @ problem.w, problem.y, len(problem.y)
     right = np.sum(~missed(z, y))
     return Ask(
-        "A perceptron has finished training with these weights. What is its accuracy on these "
-        "tuples? Give a number from 0 to 1.",
+        "A trained perceptron has these weights, and these tuples are its test set. What is its "
+        "accuracy on the test set? Give a number from 0 to 1.",
         right / n,
         {
             "This is the fraction of wrong predictions. Accuracy counts the right ones.": (
