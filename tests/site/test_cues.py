@@ -6,10 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.notebooks import FLIPPED
-from tests.site.test_pages import hold_python, release_python
+from tests.site.test_pages import LESSONS, hold_python, release_python
 from tests.site.visitor import without_python
 
 TO_READING_LINE = "(it) => scrollBy(0, it.getBoundingClientRect().top - 0.4 * innerHeight)"
+#: A scroll event comes with the next refresh.
+NEXT_REFRESH = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+SECTION_HEIGHTS = "[...document.querySelectorAll('section')].map((it) => it.offsetHeight)"
 MARKS = "(picture) => picture.innerHTML"
 IS_GLIDING = """async (cue) => {
   const picture = document.querySelector("figure > div:last-child > div").shadowRoot
@@ -27,8 +30,7 @@ def cue(visit, words):
 
 def scroll_to(visit, words):
     cue(visit, words).evaluate(TO_READING_LINE)
-    # A scroll event comes with the next refresh.
-    visit.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    visit.page.evaluate(NEXT_REFRESH)
 
 
 def test_cues_move_a_pinned_figure_and_only_its_experiment_reveals_a_predict(visit):
@@ -131,3 +133,17 @@ def test_on_a_phone_the_figure_comes_to_the_cue(visit):
         page.reload()
         expect(page.locator("body.drawn")).to_be_attached()
         assert not page.locator(".picked").count() and not page.evaluate("localStorage.length")
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_cues_that_fire_while_a_lesson_is_read_do_not_move_its_text(visit, lesson):
+    reader = visit(lesson, before=without_python)
+    page = reader.page
+    expect(page.locator("body.drawn")).to_be_attached()
+    heights = page.evaluate(SECTION_HEIGHTS)
+    first = page.locator(".kdd-picture").evaluate_all(f"all => all.map({MARKS})")
+    for link in page.locator(".kdd-cue:visible").all():
+        link.evaluate(TO_READING_LINE)
+        page.evaluate(NEXT_REFRESH)
+    assert page.locator(".kdd-picture").evaluate_all(f"all => all.map({MARKS})") != first
+    assert page.evaluate(SECTION_HEIGHTS) == pytest.approx(heights, abs=2)
