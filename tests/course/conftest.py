@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from kddtools.course import own_questions
 from kddtools.course.marks.gradebook import Gradebook
 from kddtools.course.master import find_masters
 from tests.course.classroom import BUNDLED, LINEAR, Course
@@ -23,3 +24,9 @@ def released(tmp_path_factory):
 @pytest.fixture
 def course(released, tmp_path):
     return Course.copy_of(released.path, tmp_path / released.path.name)
+
+
+@pytest.fixture
+def without_hash_seeds(monkeypatch):
+    """Each hash seed costs a process, so only the tests about them use any."""
+    monkeypatch.setattr(own_questions, "HASH_SEEDS", [])

@@ -54,8 +54,13 @@ hw.add(third)
 """
 
 
+def set_questions(course, source):
+    master = course.path / "source/week/week.ipynb"
+    master.write_bytes(bytes(course.master("week").set(first=source)))
+
+
 def course_with_own_questions(folder):
     course = Course(folder)
     course.run("new", "week")
-    (folder / "source/week/week.ipynb").write_bytes(bytes(course.master("week").set(first=OWN)))
+    set_questions(course, OWN)
     return course

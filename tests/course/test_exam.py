@@ -13,13 +13,11 @@ from kddtools.course.exams.paper import letter_of
 from kddtools.course.key import answer_key
 from tests.browser.lab import CHROMIUM, chromium, missing
 from tests.course.classroom import REPOSITORY
-from tests.course.exams import AWKWARD, course_with_own_questions
+from tests.course.exams import AWKWARD, course_with_own_questions, set_questions
 
 
 @pytest.fixture
-def course(tmp_path, monkeypatch):
-    # Each hash seed costs a process, so only the tests about them use any.
-    monkeypatch.setattr(own_questions, "HASH_SEEDS", [])
+def course(tmp_path, without_hash_seeds):
     return course_with_own_questions(tmp_path)
 
 
@@ -135,8 +133,7 @@ def test_a_bad_command_names_the_cause_and_writes_nothing(course, arguments, cau
 )
 def test_a_question_that_nobody_could_get_right_is_refused(course, command, asked, cause):
     source = f"@question\ndef unfair(draw):\n    return Ask({asked})\nhw.add(unfair)"
-    master = course.path / "source/week/week.ipynb"
-    master.write_bytes(bytes(course.master("week").set(first=source)))
+    set_questions(course, source)
     with pytest.raises(SystemExit, match=f"week.unfair cannot be used.*{cause}"):
         course.run(*command, "unfair", "--out", "written")
     assert not list(course.path.glob("written*"))
@@ -155,8 +152,7 @@ def test_a_question_that_would_differ_in_a_second_run_is_refused(
 ):
     monkeypatch.setattr(own_questions, "HASH_SEEDS", [1, 2])
     source = f"@question\ndef loose(draw):\n    return Ask(str({drawn}), 1)\nhw.add(loose)"
-    master = course.path / "source/week/week.ipynb"
-    master.write_bytes(bytes(course.master("week").set(first=source)))
+    set_questions(course, source)
     with pytest.raises(SystemExit, match=f"in loose.*{cause}"):
         course.run(*command, "loose", "--out", "written")
     assert not list(course.path.glob("written*"))
@@ -166,8 +162,7 @@ def test_a_function_on_paper_may_use_what_a_check_forbids(course, monkeypatch):
     monkeypatch.setattr(own_questions, "HASH_SEEDS", [1])
     asked = "'Write squash.', lambda z: kdd.sigmoid(z), inputs=lambda draw: [1, 2]"
     source = f"@question\ndef squash(draw):\n    return Ask({asked})\nhw.add(squash)"
-    master = course.path / "source/week/week.ipynb"
-    master.write_bytes(bytes(course.master("week").set(first=source)))
+    set_questions(course, source)
     course.run("exam", "squash", "--out", "exam")
     assert "Write squash." in page(course, "exam/paper-A").text
 

@@ -11,6 +11,8 @@ from kddtools.course import CourseError, changes, own_questions, release
 from kddtools.course.master import Master, sealed
 from tests.course.classroom import REPOSITORY, Course
 
+pytestmark = pytest.mark.usefixtures("without_hash_seeds")
+
 
 def cell(body, name="q", points=None):
     head = f"@question\ndef {name}(draw):\n"
@@ -33,12 +35,6 @@ class Draft:
         self.path.write_bytes(bytes(notebook))
         own_questions.prepare(Master(self.path))
         return Master(self.path)
-
-
-@pytest.fixture(autouse=True)
-def quickly(monkeypatch):
-    """Each hash seed costs a process, so only the tests about them use any."""
-    monkeypatch.setattr(own_questions, "HASH_SEEDS", [])
 
 
 @pytest.fixture

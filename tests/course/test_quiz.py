@@ -17,15 +17,12 @@ from kddlib.homework.bundled import DRILLS
 from kddlib.homework.kinds import ChoiceAnswer
 from kddlib.homework.values import flat
 from kddlib.homework.verdicts import NotRight
-from kddtools.course import own_questions
 from kddtools.course.exams import quiz
-from tests.course.exams import AWKWARD, course_with_own_questions
+from tests.course.exams import AWKWARD, course_with_own_questions, set_questions
 
 
 @pytest.fixture
-def course(tmp_path, monkeypatch):
-    # Each hash seed costs a process, so only the tests about them use any.
-    monkeypatch.setattr(own_questions, "HASH_SEEDS", [])
+def course(tmp_path, without_hash_seeds):
     return course_with_own_questions(tmp_path)
 
 
@@ -204,9 +201,7 @@ def test_each_question_that_a_format_cannot_hold_is_named(course, lms, unfit):
 )
 def test_a_question_that_would_be_marked_differently_is_refused(course, ask, cause):
     cell = f"@question\ndef odd(draw):\n    n = draw.integers(1, 3)\n    return {ask}\nhw.add(odd)"
-    (course.path / "source/week/week.ipynb").write_bytes(
-        bytes(course.master("week").set(first=cell))
-    )
+    set_questions(course, cell)
     with pytest.raises(SystemExit, match=cause):
         course.run("quiz", "odd", "--for", "canvas", "--out", "quiz.zip")
 
