@@ -32,8 +32,8 @@ class Editor:
     def apply(self, edit: Sequence[Any], scene: Scene, values: Values, opening: Values) -> Values:
         """Carry out one edit, and return the controls that it sets."""
         rows, panel = table_of(self.data), scene.editable[0]
-        if self.selected is None and scene.speaks_of_box and len(rows):
-            self.selected = 0
+        if self.selected is None and scene.speaks_of_box and scene.default_box < len(rows):
+            self.selected = scene.default_box
         if self.selected == GRIP and not scene.grips:
             self.selected = None
         row = None if self.selected == GRIP else self.selected

@@ -57,7 +57,7 @@ class Scene:
         #: The row that the user selected, and the row, or GRIP, that has a box around it.
         self.selected: int | None = None
         self.boxed: int | None = None
-        self.speaks_of_box = False
+        self.speaks_of_box, self.default_box = False, 0
 
         self.width, self.height = width, 240
         #: The height that the host has room for, or 0 if it sets none.
@@ -140,10 +140,12 @@ class Scene:
         """Let a drag from `at` set the controls in `values_at(position)`. Keys move the first."""
         self.grips.append(Grip(panel, np.asarray(at, dtype=float), name, values_at))
 
-    def box_a_point(self) -> int:
-        """Box the selected row, or else the first, and return which it is."""
+    def box_a_point(self, default: int = 0) -> int:
+        """Box the selected row, or else `default` if the data has it, and return which it is."""
         self.need_points()
-        self.boxed, self.speaks_of_box = self.selected or 0, True
+        self.default_box = default if default in range(len(self.data)) else 0
+        self.boxed = self.default_box if self.selected is None else self.selected
+        self.speaks_of_box = True
         return self.boxed
 
     def need_points(self) -> None:

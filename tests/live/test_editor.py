@@ -78,6 +78,14 @@ def test_remove_takes_the_point_that_is_boxed(explore):
     assert (before[1:] == explorer.data.X).all()
 
 
+@pytest.mark.parametrize(("boxed", "row"), [(6, 5), (99, 0)])
+def test_remove_takes_the_point_that_a_cell_has_boxed(boxed, row):
+    explorer = kdd.explore.best_line(boxed=boxed)
+    before = explorer.data.X
+    edit(explorer, ["remove"])
+    assert (np.delete(before, row, axis=0) == explorer.data.X).all()
+
+
 def test_a_double_click_on_a_point_adds_no_twin(explorer):
     edit(explorer, ["add", *on_page(explorer, (-1.75, 1.1)), 8])
     assert len(explorer.data) == 10

@@ -175,7 +175,10 @@ def experience_alone_and_beside_education():
     X, y = cells.wages.X, cells.wages.y
     alone, both = cells.solve(X[:, 1], y)[0], cells.solve(X[:, :2], y)[1]
     assert f"{alone:.2f}" in words(explorer) and f"{both:.2f}" in words(explorer.set(fit_to="both"))
-    yield "l1-32", listed(50, 20, 10, 12, np.dot((50, 20), (12, 5)) + 10)
+    yield "l1-32", f"{cells.solve(X[:, 1], y)[1]:.0f} 12 {cells.solve(X[:, 1], y) @ (5, 1):.0f}"
+    w1, w2, b = cells.solve(X[:, :2], y)
+    rounded = round(w1), round(w2, 1), round(b)
+    yield "l1-plane-shows", listed(*rounded, 12, -round(b), round(np.dot(rounded, (12, 5, 1))))
     assert np.corrcoef(X[:, :2].T)[0, 1] < -0.6
     yield "l1-32", f"{alone:.1f}"
     yield "l1-plane-predict", f"{alone:.1f} {both:.1f}"
@@ -213,7 +216,7 @@ def an_outlier_halves_the_slope_but_not_under_absolute_error():
     absolute = Lesson(1, ("return ...", answer)).defined.absolute_error
     assert kdd.check("absolute_error", absolute)
     squares = figure("l1-25")
-    assert squares.data.y.argmax() == 5
+    assert squares.data.y.argmax() == squares.frame().boxed == 5
     for explorer, share in [(squares, 0.5), (kdd.explore.best_line(loss=absolute), 1)]:
         before = number(explorer, "ŷ = ")
         after = number(explorer.cue("#set:point6=7.8;-11"), "ŷ = ")

@@ -174,7 +174,7 @@ def the_confusion_matrix_and_its_measures():
     found, missed, alarms, cleared = middle
     measures = f"{found / (found + alarms):.2f} {found / (found + missed):.2f}"
     yield "l3-held-out-text", f"{listed(*middle, 40)} {(found + cleared) / 40:.2f} {measures}"
-    assert all(each in words(figure("l3-held-out").set(threshold=0.5)) for each in measures.split())
+    assert all(each in words(figure("l3-held-out")) for each in measures.split())
     yield "l3-held-out-text", f"{low[0]} {low[0] + low[2]} {low[0] / (low[0] + low[2]):.2f}"
     found, missed, alarms, _ = confusion(cells.held_out, 0.2)
     later = f"{found / (found + missed):.2f} {low[2]} {alarms} {found / (found + alarms):.2f}"

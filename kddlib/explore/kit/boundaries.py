@@ -128,11 +128,17 @@ def _feature_grid(features: StudentFunction, x: Axis, y: Axis) -> tuple[Array, A
 
 
 def draw_line(
-    panel: Panel, weights: Array, colour: str = MODEL, dashes: tuple[float, ...] = ()
+    panel: Panel,
+    weights: Array,
+    colour: str = MODEL,
+    dashes: tuple[float, ...] = (),
+    label: str = "",
 ) -> None:
     """The line ŷ = wx + b, or an arrow toward it if it misses the panel."""
     w, b = weights
     if ends := Boundaries(panel).cut(np.array([w, -1, b]))[1]:
         panel.line(ends, colour, 2 if dashes else 3, dashes)
+        if label:
+            panel.label_line(sorted(ends, key=lambda end: end[0]), label, colour)
     else:
         panel.markers((panel.centre[0], w * panel.centre[0] + b), colour=colour)

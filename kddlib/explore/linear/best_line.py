@@ -56,10 +56,13 @@ def _weights(data: Dataset, fit: Given, loss: Given, features: Given) -> Array:
     points=lines(SETS), fit=Function(shape=(2,)), loss=Function(shape=()), features=Function()
 )
 def best_line(
-    scene: Scene, fit: Given, loss: Given, features: Given, residuals: bool = True
+    scene: Scene, fit: Given, loss: Given, features: Given, residuals: bool = True, boxed: int = 1
 ) -> None:
     """A line beside its residuals: the (w, b) that `fit(x, y)` returns, or the one with the least
-    `loss(y, y_hat)`, or least squares on the columns in `features(x)`."""
+    `loss(y, y_hat)`, or least squares on the columns in `features(x)`.
+
+    `boxed` is the number of the point that is in the box until the user selects another.
+    """
     main, side = scene.boxes(1.6, 1, height=360) if residuals else (None, None)
     data, plot = scene.data, scene.plane(main)
     # A formula is quick on any number of rows, but the search for the least loss is not.
@@ -82,7 +85,7 @@ def best_line(
         else:
             draw_line(plot, w, colour, dashes)
 
-    row = scene.box_a_point()
+    row = scene.box_a_point(boxed - 1)
     sentence = f"The point in the box has x = {num(data.X[row, 0])}, so ŷ = {num(y_hat[row])}."
     if loss or data is not scene.unedited:
         with suppress(DataError):

@@ -52,22 +52,27 @@ def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float, log: bool 
         own = np.flatnonzero(y[:n] == label)
         outlines = panels.rectangles(x[own] - half, x[own] + half, 1 - label, tips[own])
         plot.area(outlines, tint(colour, 0.55))
-    k = bars[:n].argmin()
+    k, is_true = bars[:n].argmin(), np.abs(bars - _of_outcome(p, y)).max() <= 1e-9
     for row in range(n) if n <= FEW else [k]:
         colour, upward = (POSITIVE, 1) if y[row] else (NEGATIVE, -1)
-        if n <= FEW:
-            # Past the bar's end, and on the side from which the curve turns away.
-            at, toward = tips[row], ((-1 if (w > 0) == y[row] else 1), upward)
-        else:
+        text = num(bars[row])
+        if n > FEW:
             # Among many bars, the only free place is behind the bar's foot.
-            at, toward = 1 - y[row] - 0.03 * upward, (0, -upward)
-        plot.label((x[row], at), num(bars[row]), colour, toward=toward)
+            at, toward = (x[row], 1 - y[row] - 0.03 * upward), (0, -upward)
+        elif y[row]:
+            # Past the bar's end, and on the side from which the curve turns away.
+            at, toward = (x[row], tips[row]), (-1 if w > 0 else 1, 1)
+        else:
+            # Beside the curve, this number would be read as the curve's height.
+            at, toward = (x[row] + half, (1 + tips[row]) / 2), (1, 0)
+            text = f"1 − p = {text}" if is_true else text
+        plot.label(at, text, colour, toward=toward)
 
     if (impossible := bars[(bars < 0) | (bars > 1)]).size:
         raise Unusable(f"{num(impossible[0])} is no probability: it is outside 0 to 1.")
     # Where p has rounded to 0 or 1, only the score still knows how small the probability is.
     product, total = bars.prod(), log_likelihood(z, y)
-    if np.abs(bars - _of_outcome(p, y)).max() > 1e-9:
+    if not is_true:
         total = np.log(bars).sum()
         scene.note("These are not the true classes' probabilities: p for a +, and 1 − p for a −.")
     listed = bars if len(bars) <= FEW else bars[:LISTED]

@@ -59,13 +59,14 @@ def neuron(scene: Scene, layers: int, w1: float, w2: float, b: float, row: int) 
     inputs, row = data.X, min(row, len(scene.data)) - 1
     for at, value, name in zip(INPUTS, inputs[row], data.x_names, strict=True):
         _draw_node(sheet, at, value, name)
-    sources, bands = INPUTS, [(EVERYWHERE, 0.0), (w, 1.0)]
+    sources, bands = INPUTS, [(EVERYWHERE, 0.0, ""), (w, 1.0, "")]
     if layers == 2:
         inputs = 1.0 * (with_dummy(inputs) @ np.transpose([OR, AND]) > 0)
         _draw_neuron(sheet, INPUTS, HIDDEN[0], OR, inputs[row, 0], "OR: ")
         _draw_neuron(sheet, INPUTS, HIDDEN[1], AND, inputs[row, 1], "AND: ")
         # Three bands, each painted over the last: neither fires, OR alone, both.
-        sources, bands = HIDDEN, [(EVERYWHERE, b), (OR, b + w1), (AND, w.sum())]
+        bands = [(EVERYWHERE, b, ""), (OR, b + w1, "OR"), (AND, w.sum(), "AND")]
+        sources = HIDDEN
     z = scores(inputs, w)
     _draw_neuron(sheet, sources, OUTPUT, w, z[row] > 0, "")
 
@@ -73,9 +74,9 @@ def neuron(scene: Scene, layers: int, w1: float, w2: float, b: float, row: int) 
     if not wrong.any():
         scene.solved_by = ("w1", "w2", "b")
     if plot:
-        for edge, score in bands:
+        for edge, score, name in bands:
             plot.shade(edge, POSITIVE_SIDE if score > 0 else NEGATIVE_SIDE)
-            plot.boundary(edge)
+            plot.boundary(edge, label=name)
         mistakes.ring(plot.panel, scene.data.X, wrong)
         plot.panel.markers(data.X[row], "square", MODEL, 13, 1.5)
     write_score(scene, w, inputs[row], z[row], float(z[row] > 0))
