@@ -94,6 +94,20 @@ def test_cues_move_a_pinned_figure_and_only_its_experiment_reveals_a_predict(vis
     expect(cued.cell("own").get_by_role("button", name="Share")).to_have_count(0)
 
 
+def test_reading_on_does_not_undo_a_cue_that_was_pressed_further_down(visit):
+    reader = visit("cued.html", before=without_python, reduced_motion="reduce")
+    expect(reader.page.locator("body.drawn")).to_be_attached()
+    # In a tall window a student can press this cue before "Second" has reached the reading line.
+    cue(reader, "Third").dispatch_event("click")
+    expect(cue(reader, "Third")).to_have_attribute("aria-current", "true")
+    scroll_to(reader, "Second")
+    reader.page.wait_for_timeout(500)
+    expect(reader.number("line", "w")).to_have_value("3")
+    scroll_to(reader, "Third")
+    scroll_to(reader, "Second")
+    expect(reader.number("line", "w")).to_have_value("2")
+
+
 def test_on_a_phone_the_figure_comes_to_the_cue(visit):
     options = {"has_touch": True, "color_scheme": "dark", "reduced_motion": "reduce"}
     phone = visit("cued.html", size=(390, 760), before=without_python, **options)

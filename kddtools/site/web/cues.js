@@ -5,12 +5,17 @@ import { isPinned } from "./pinning.js";
 /** The reader is taken to be at this share of the window's height. */
 const READING_LINE = 0.45;
 
+export const follows = (later, earlier) =>
+  earlier.compareDocumentPosition(later) & Node.DOCUMENT_POSITION_FOLLOWING;
+
 export class Cues {
   /** Tells whether scrolling to a cue would give a Predict's answer away. */
   isSpoiler = () => false;
   /** By figure, its cues that scrolling may fire, and the one that the reader has reached. */
   #ofFigure = new Map();
   #reached = new Map();
+  /** By figure, the cue that was pressed, until scrolling fires another. */
+  #pressed = new Map();
 
   constructor(notebook) {
     this.notebook = notebook;
@@ -40,6 +45,7 @@ export class Cues {
     const cell = this.cellOf(anchor);
     if (!cell) {
       this.figureOf(anchor)?.cue(anchor, { from });
+      this.#pressed.set(anchor.dataset.figure, anchor);
       return anchor.dispatchEvent(new Event("pressed"));
     }
     if (cell.fold) cell.fold.open = true;
@@ -62,8 +68,13 @@ export class Cues {
       if (bottom < 0 || top > innerHeight) continue;
       const open = anchors.filter((anchor) => !anchor.closest("details:not([open])"));
       const anchor = lastAbove(open, line);
-      if (anchor === this.#reached.get(key) || (anchor && this.isSpoiler(anchor))) continue;
+      const [reached, pressed] = [this.#reached.get(key), this.#pressed.get(key)];
+      if (anchor === reached || (anchor && this.isSpoiler(anchor))) continue;
       this.#reached.set(key, anchor);
+      // A reader can be ahead of the line. Reading on must not take them back to an earlier cue.
+      const isReadingOn = anchor && (!reached || follows(anchor, reached));
+      if (isReadingOn && pressed && follows(pressed, anchor)) continue;
+      this.#pressed.delete(key);
       if (!figure.isOwn) figure.cue(anchor, { scrolled: true });
     }
   }

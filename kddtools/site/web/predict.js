@@ -1,4 +1,5 @@
 // A Predict: choose an option, do its experiment in the picture, and only then read why.
+import { follows } from "./cues.js";
 import { Experiment } from "./experiment.js";
 import { button, make, write } from "./status.js";
 
@@ -10,7 +11,6 @@ const LONGEST_WAIT_MS = 4000;
 const label = (option) => option.querySelector("summary").textContent;
 export const withoutLetter = (words) => words.replace(/^\s*\w\.\s/, "").trim();
 const isRight = (option) => option.matches(".right");
-const follows = (later, earlier) => earlier.compareDocumentPosition(later) & Node.DOCUMENT_POSITION_FOLLOWING;
 
 /** Call `action` once no figure in `section` has moved for a while. */
 function afterRest(section, action) {
@@ -60,7 +60,7 @@ class Predict {
     this.#show();
     const verdict = isRight(chosen) ? "You chose the right answer." : "You chose a wrong answer.";
     const hadFocus = this.status.contains(document.activeElement);
-    this.status.replaceChildren(`${verdict} Each option says why.`);
+    this.status.replaceChildren(`${verdict} Press another option to read its reason.`);
     if (hadFocus) chosen.querySelector("summary").focus({ preventScroll: true });
     this.onReveal();
   }
