@@ -191,6 +191,7 @@ def check_rotation(data, rng):
     w, X = rng.integers(-3, 4, 2) / 10, design(data, not data.invented)[:, :2]
     updates, ending, _ = perceptron(X, data.y, w, 0.3, 100)
     explorer = kdd.explore.rotation(data=data, w1=w[0], w2=w[1], eta=0.3, step=9999)
+    ending = ending.replace("converged", "No mistake is left")
     assert f"{ending} after {updates:,} update" in words(explorer)
 
 

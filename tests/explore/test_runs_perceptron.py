@@ -124,7 +124,7 @@ def test_a_score_of_zero_is_negative_as_by_hand():
     yours = words(explore.score(lambda w, x: w @ x > 0, **tied))
     assert "2 of 12 tuples wrong" not in yours and "Rounding in your function" in yours
     start = {"eta": 1, "w1": 1.5, "w2": -1, "step": 9}
-    assert "converged after 4 updates" in words(explore.rotation(**start))
+    assert "No mistake is left after 4 updates" in words(explore.rotation(**start))
     yours = words(explore.rotation(update, **start))
     assert "decided this tie" in yours and "converged" not in yours
 

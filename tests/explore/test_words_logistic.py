@@ -192,7 +192,7 @@ def test_the_plain_forms_leave_out_what_comes_later():
     shown = words(plain) + " ".join(panels(plain)[0].texts())
     assert "p = 0.88" in shown and not re.search("score|odds|σ|z =", shown)
     three = explore.likelihood(data=D([2, 5, 8], [0, 1, 1]), w=0.5, b=-2, log=False)
-    assert [*panels(three)[0].texts()] == ["0.73", "0.62", "0.88"]
+    assert [*panels(three)[0].texts()] == ["1 − p = 0.73", "0.62", "0.88"]
     assert not re.search("ℓ|log", words(three))
 
 

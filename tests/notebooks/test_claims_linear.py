@@ -82,6 +82,7 @@ def three_measures():
     yield "l1-measures-text", f"{ours} {ours / 4:g} {mean:g} {flat} {1 - best / flat:.2f}"
     yield "l1-measures-text", shown
     yield "l1-measures-text", f"{listed(*residuals(0, 11) ** 2)} {1 - ours / flat:.0%}"
+    yield "l1-measures-text", f"{ours / flat:.0%}"
 
 
 @claim
@@ -116,7 +117,7 @@ def the_bowl_and_its_map():
 @claim
 def the_loop_and_the_product_agree():
     cells = lesson(1).defined
-    assert [cells.for_w, cells.for_b] == (-2 * cells.X.T @ cells.residuals).tolist()
+    assert [cells.derivative_w, cells.derivative_b] == (-2 * cells.X.T @ cells.residuals).tolist()
     yield "l1-dot-text", listed(*cells.x, *cells.residuals, cells.x @ cells.residuals)
     yield "l1-two-slopes", listed(cells.X[2] @ [1, 3])
 

@@ -79,6 +79,7 @@ def the_likelihood_rises_and_falls():
     assert products[2] < products[0] < products[1] and (fit.predict(data.X) != data.y).sum() == 2
     yield "l3-10", f"{products[0]:.2g}"
     yield "l3-predict-steeper", listed(passing(5))
+    yield "l3-steeper-shows", " ".join(f"{each:.2g}" for each in products)
     yield "l3-steeper-shows", listed(*fit.weights, decimals=1)
 
 

@@ -65,6 +65,7 @@ def a_subtraction_turns_w_away():
     after = lesson(2).defined.update(START, x, 0, ETA)
     assert "on x₈" in words(explorer.set(step=1)) and angle(after) > angle(START) > angle(x)
     yield "l2-15", listed(*START, *x, START @ x, ETA, *ETA * x)
+    yield "l2-subtraction-predict", listed(ETA)
     yield "l2-subtraction-shows", listed(*START, *ETA * x, *after, START @ x) + f" {after @ x:.2f}"
 
 

@@ -167,7 +167,8 @@ def test_the_perceptrons_score():
 def test_the_perceptrons_updates():
     _, first, second = seen("rotation")
     assert "x₁ itself is still wrong" in first and "still wrong" not in second
-    assert "22° to 42°. It corrected x₈" in first and "to 67°" in second and "converged" in second
+    assert "22° to 42°. It corrected x₈" in first and "to 67°" in second
+    assert "No mistake is left" in second
     assert says("rotation", "from 22° to 42°", "to 67°")
     assert "from 22° to 65°" in seen("subtraction")[1] and says("subtraction", "from 22° to 65°")
     assert "converged" in seen("training")[1] and "cycling" in seen("xor")[1]

@@ -122,7 +122,7 @@ def weight_axes(target: Array, standardise: bool) -> tuple[Axis, Axis]:
     """Axes for w and b that hold the start, at 0, `target`, and a step that overshoots its w."""
     reach = np.abs(target) * (1.1, 0.55) + 0.1 * (np.abs(target).max() or 10)
     w, b = (
-        Axis(middle - half, middle + half, f"{name} (x standardised)" if standardise else name)
+        Axis(middle - half, middle + half, f"{name} (for standardised x)" if standardise else name)
         for middle, half, name in zip(target * (1, 0.5), reach, "wb", strict=True)
     )
     return w, b

@@ -29,7 +29,7 @@ VERDICTS = {
     "converged": "The run converged after {}.",
     "cycling": "The run is cycling after {}: the same weights keep coming back, so it never ends.",
     "out of epochs": "The run stopped after {}, because it was out of epochs. "
-    "This does not tell us whether the classes are linearly separable.",
+    "The run alone cannot tell us whether the classes are linearly separable.",
     "sample only": "The run ended after {}. It got the drawn rows right, but not all rows.",
     "stuck": "The run is stuck after {}: the rule leaves w alone although some tuples are wrong.",
 }

@@ -82,7 +82,7 @@ def descent(
     gradients.draw_next(ground, run, step)
     gradients.draw_path(ground, path)
     if plot:
-        draw_line(plot, valley.scaling.to_data_units(valley.best), BEST, DASHED, "best line")
+        draw_line(plot, valley.scaling.to_data_units(valley.best), BEST, DASHED, "best (dashed)")
         draw_line(plot, w)
 
     wanders = batch < n or valley.comparison.sentence == gradients.RANDOM

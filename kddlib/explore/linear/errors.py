@@ -53,8 +53,8 @@ def _verdict(training: Array, test: Array) -> str:
     simpler = np.nanargmin(test)
     if test[-1] > CLEARLY_WORSE * test[simpler] and training[-1] < training[simpler]:
         return (
-            "This is overfitting: a simpler model does worse on the training set, "
-            "but better on the test set."
+            "This is overfitting: this model beats a simpler model on the training set, "
+            "but it is worse on the test set."
         )
     if test[-1] > FAR_WORSE * training[-1] > 1e-9 * training[0]:
         return "This is overfitting: the model does far worse on the test set than in training."

@@ -122,9 +122,13 @@ def parabola(scene: Scene, slope: AnyFunction, eta: float, step: int, start: flo
         scene.note("The last step jumped over the bottom, and landed on the other side.")
     elif abs(after - w) < 0.03 * across.span:
         # The dot hides so short an arrow.
-        scene.note("The derivative is the slope of the short line. The next step is very short.")
+        scene.note(
+            "The derivative is the slope of the thick purple line. The next step is very short."
+        )
     else:
-        scene.note("The derivative is the slope of the short line, and the arrow is the next step.")
+        scene.note(
+            "The derivative is the slope of the thick purple line. The arrow is the next step."
+        )
     fault = gradients.compare(yours, lambda w: yours(w, _slope), every[-1:], len(x), "L along w")
     scene.note(fault.sentence)
     if scene.all_rows is not data:

@@ -37,11 +37,12 @@ def two_slopes(scene: Scene, w: float, b: float) -> None:
     ground.line([(w, b), (tip[0], b), tip], gradients.NEXT, 2, DASHED)
     ground.arrow(at, tip, CHANGE)
     ground.markers(at, "dot", MODEL, 6)
-    gradient = f"gradient = {vector(slopes)}"
-    scene.formula(f"{gradient}     L = {num(valley.total(at))}", {gradient: CHANGE})
+    scene.formula(f"gradient = {vector(slopes)}     L = {num(valley.total(at))}")
+    downhill = f"downhill = {vector(-slopes)}"
+    scene.formula(downhill, {downhill: CHANGE})
     scene.note(
         "The gradient holds the derivative along w and the derivative along b.",
-        "The arrow points the opposite way, which is downhill."
+        "The arrow points downhill, and the dashed lines are its parts along w and b."
         if slopes.any()
         else "Both are 0 here, at the bottom.",
     )

@@ -112,7 +112,11 @@ def rotation(
         scene.formula(f"start:  w = {vector(before)}", {vector(before): MODEL})
         verdict = f"{_names(wrong)} wrong (circled)" if wrong.any() else "every tuple right"
         scene.note(f"The starting w gets {verdict}.")
-    scene.note(runs.verdict(run, rows, step, spoilers))
+    if step == len(run) and runs.ending(run, rows) == "converged":
+        # A student meets this figure before the words "epoch" and "converged".
+        scene.note(f"No mistake is left after {plural(step, 'update')}.{run.tie}")
+    else:
+        scene.note(runs.verdict(run, rows, step, spoilers))
     if not (before.any() and after.any()):
         scene.note(NO_BOUNDARY)
 
