@@ -110,7 +110,10 @@ def steps_shorten_near_the_top():
     scaled = explorer.data.standardised()
     path = climb(scaled, 3, range(30))[:, 0]
     assert path[1] > 0 and (np.diff(path, 2) < 0).all()
-    yield "l3-hill-text", listed(kdd.sigmoid(0))
+    ordinary = kdd.logistic_regression(explorer.data.X, explorer.data.y).weights
+    top = kdd.logistic_regression(scaled.X, scaled.y).weights
+    assert abs(top[1]) < 0.005
+    yield "l3-hill-text", f"{listed(*ordinary, top[0], decimals=1)} {kdd.sigmoid(0):g}"
     yield "l3-hill-shows", listed(explorer.cue("#set:step=end").values["step"])
     first, *rest = climb(scaled, 15, range(1, 6))[:, 0]
     assert first > 1.5 * path[-1] and (np.diff([first, *rest]) < 0).all()
