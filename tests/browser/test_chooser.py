@@ -1,5 +1,6 @@
 """The file chooser in JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import NOTEBOOK
@@ -48,6 +49,7 @@ def test_from_a_question_to_a_picture_that_outlasts_a_reload(run, tmp_path):
     )
 
 
+@pytest.mark.thorough
 def test_silence_and_a_restart_say_what_to_do(run, tmp_path):
     notebook = run("kdd.explore.own_data('linear')")
     cell = notebook.cell(1)

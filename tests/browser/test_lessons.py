@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from tests.notebooks.lessons import LESSONS
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.fixture(scope="module", params=[path.name for path in LESSONS])
 def notebook(request, lab, browser):
@@ -12,7 +14,6 @@ def notebook(request, lab, browser):
 
 
 # This comes first, to see the figures as they open.
-@pytest.mark.thorough
 def test_axe_finds_nothing_serious(axe, notebook):
     notebook.page.add_script_tag(path=axe)
     live = [k for k, (_, code) in enumerate(notebook.cells()) if code.startswith("kdd.explore")]

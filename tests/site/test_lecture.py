@@ -40,6 +40,7 @@ SHOWN = """() => {
 }"""
 
 
+@pytest.mark.thorough
 def test_as_a_file_each_press_shows_its_numbers_and_print_shows_the_results(visit, site):
     talk, results = as_file(visit, site, "lecture.html"), {}
     expect(slide(talk).locator(".course-name")).to_have_text("Learning a line from data")

@@ -267,6 +267,7 @@ def test_the_page_says_when_it_cannot_save(visit):
     expect(own.page.locator("#notice")).to_contain_text("cannot save")
 
 
+@pytest.mark.thorough
 def test_links_and_frames_restore_controls_and_points(visit, site):
     own = visit("own.html", permissions=["clipboard-read", "clipboard-write"]).ready()
     own.type_number("turn", "η", "0.7")
@@ -337,6 +338,7 @@ def test_the_file_chooser_reads_csv_and_xlsx_and_sends_nothing(visit, tmp_path):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.thorough
 def test_a_lesson_comes_alive_on_a_phone_without_jumping(visit, site, lesson):
     held = []
     phone = visit(

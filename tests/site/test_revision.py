@@ -85,6 +85,7 @@ def test_what_was_missed_comes_back_and_the_front_page_says_where_to_carry_on(vi
     expect(start).to_have_text("Start")
 
 
+@pytest.mark.thorough
 def test_an_open_page_follows_saves_and_shows_a_failure_until_it_is_mended(site, visit):
     page, path = visit("a%20one.html").page, site.home / "a one.ipynb"
     retold(path, "A new sentence.")
