@@ -127,6 +127,13 @@ def test_a_score_of_zero_is_negative_as_by_hand():
     assert "No mistake is left after 4 updates" in words(explore.rotation(**start))
     yours = words(explore.rotation(update, **start))
     assert "decided this tie" in yours and "converged" not in yours
+    assert "No mistake is left" not in yours
+
+
+@pytest.mark.parametrize("name", ["rotation", "training"])
+def test_a_run_on_one_class_says_that_there_is_nothing_to_separate(name):
+    data = kdd.Dataset([[1, 1], [2, 1], [1, 2]], [1, 1, 1])
+    assert "All points are in one class" in words(getattr(explore, name)(data=data, step=99))
 
 
 def test_a_far_outlier_leaves_the_classes_separable():

@@ -70,17 +70,17 @@ def test_edits_wait_for_their_data_set():
     assert (edited == explorer.set(seed=0).data.X).all()
 
 
-@pytest.mark.parametrize("explore", [kdd.explore.best_line, kdd.explore.score])
-def test_remove_takes_the_point_that_is_boxed(explore):
-    explorer = explore()
-    before = explorer.data.X
-    edit(explorer, ["remove"])
-    assert (before[1:] == explorer.data.X).all()
-
-
-@pytest.mark.parametrize(("boxed", "row"), [(6, 5), (99, 0)])
-def test_remove_takes_the_point_that_a_cell_has_boxed(boxed, row):
-    explorer = kdd.explore.best_line(boxed=boxed)
+@pytest.mark.parametrize(
+    ("explore", "keywords", "row"),
+    [
+        (kdd.explore.score, {}, 0),
+        (kdd.explore.best_line, {}, 0),
+        (kdd.explore.best_line, {"boxed": 6}, 5),
+        (kdd.explore.best_line, {"boxed": 99}, 0),
+    ],
+)
+def test_remove_takes_the_point_that_is_boxed(explore, keywords, row):
+    explorer = explore(**keywords)
     before = explorer.data.X
     edit(explorer, ["remove"])
     assert (np.delete(before, row, axis=0) == explorer.data.X).all()

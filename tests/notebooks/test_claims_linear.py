@@ -174,11 +174,11 @@ def units_change_w_and_no_prediction():
 def experience_alone_and_beside_education():
     cells, explorer = lesson(1).defined, figure("l1-plane")
     X, y = cells.wages.X, cells.wages.y
-    alone, both = cells.solve(X[:, 1], y)[0], cells.solve(X[:, :2], y)[1]
+    alone, first_b = cells.solve(X[:, 1], y)
+    education, both, b = cells.solve(X[:, :2], y)
     assert f"{alone:.2f}" in words(explorer) and f"{both:.2f}" in words(explorer.set(fit_to="both"))
-    yield "l1-32", f"{cells.solve(X[:, 1], y)[1]:.0f} 12 {cells.solve(X[:, 1], y) @ (5, 1):.0f}"
-    w1, w2, b = cells.solve(X[:, :2], y)
-    rounded = round(w1), round(w2, 1), round(b)
+    yield "l1-32", f"{first_b:.0f} 12 {5 * alone + first_b:.0f}"
+    rounded = round(education), round(both, 1), round(b)
     yield "l1-plane-shows", listed(*rounded, 12, -round(b), round(np.dot(rounded, (12, 5, 1))))
     assert np.corrcoef(X[:, :2].T)[0, 1] < -0.6
     yield "l1-32", f"{alone:.1f}"

@@ -146,13 +146,16 @@ def ending(run: Run, all_rows: Dataset) -> str:
     return "stuck" if wrong[: len(run.X)].any() else "sample only" if wrong.any() else "converged"
 
 
-def verdict(run: Run, all_rows: Dataset, step: int, spoilers: bool) -> str:
+def verdict(
+    run: Run, all_rows: Dataset, step: int, spoilers: bool, wording: dict[str, str] = VERDICTS
+) -> str:
     """How the run ended, or with `spoilers` how it is going to."""
-    effort = f"{plural(len(run), 'update')} in {plural(len(run.fit.mistakes), 'epoch')}"
+    updates = plural(len(run), "update")
+    effort = f"{updates} in {plural(len(run.fit.mistakes), 'epoch')}"
     if step < len(run):
         return f"The run ends after {effort}.{run.tie}" if spoilers else ""
     ended = ending(run, all_rows)
-    words = VERDICTS[ended].format(effort) + run.tie
+    words = wording[ended].format(effort, updates=updates) + run.tie
     if not np.ptp(all_rows.y):
         words += " All points are in one class, so there is nothing to separate."
     if run.rule and ended != "converged" and _mistreats_negatives(run):

@@ -52,7 +52,8 @@ def likelihood(scene: Scene, chance: AnyFunction, w: float, b: float, log: bool 
         own = np.flatnonzero(y[:n] == label)
         outlines = panels.rectangles(x[own] - half, x[own] + half, 1 - label, tips[own])
         plot.area(outlines, tint(colour, 0.55))
-    k, is_true = bars[:n].argmin(), np.abs(bars - _of_outcome(p, y)).max() <= 1e-9
+    k = bars[:n].argmin()
+    is_true = np.abs(bars - _of_outcome(p, y)).max() <= 1e-9
     for row in range(n) if n <= FEW else [k]:
         colour, upward = (POSITIVE, 1) if y[row] else (NEGATIVE, -1)
         text = num(bars[row])

@@ -40,6 +40,8 @@ from kddlib.explore.perceptron.words import update_sign, write_update
 
 ORIGIN = np.zeros(2)
 MOST_LABELS = 20
+#: A student meets this figure before the words "epoch" and "converged".
+VERDICTS = runs.VERDICTS | {"converged": "No mistake is left after {updates}."}
 
 
 @explorer(
@@ -112,11 +114,7 @@ def rotation(
         scene.formula(f"start:  w = {vector(before)}", {vector(before): MODEL})
         verdict = f"{_names(wrong)} wrong (circled)" if wrong.any() else "every tuple right"
         scene.note(f"The starting w gets {verdict}.")
-    if step == len(run) and runs.ending(run, rows) == "converged":
-        # A student meets this figure before the words "epoch" and "converged".
-        scene.note(f"No mistake is left after {plural(step, 'update')}.{run.tie}")
-    else:
-        scene.note(runs.verdict(run, rows, step, spoilers))
+    scene.note(runs.verdict(run, rows, step, spoilers, VERDICTS))
     if not (before.any() and after.any()):
         scene.note(NO_BOUNDARY)
 
