@@ -36,6 +36,15 @@ INTEGERS = """\
 WATCH_SHIFTS = """window.shifted = 0;
 new PerformanceObserver((list) => list.getEntries().forEach((shift) => (shifted += shift.value)))
   .observe({ type: "layout-shift", buffered: true })"""
+SET_ANIMATIONS_TO = """async (seconds) => {
+  for (const animation of document.getAnimations()) {
+    animation.pause();
+    animation.currentTime = 1000 * seconds;
+  }
+  // After two frames, the result has been painted.
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+}"""
+WORDS_WHILE_WAITING = "getComputedStyle(document.getElementById('status'), '::after').content"
 TEXT_SIZE = "(field) => parseFloat(getComputedStyle(field).fontSize)"
 DRAWN_TO_WIDTH = """(figure) => {
   const svg = figure.querySelector(".kdd-live").shadowRoot.querySelector(".kdd-picture svg");
@@ -363,6 +372,31 @@ def test_a_lesson_comes_alive_on_a_phone_without_jumping(visit, site, lesson):
         page.set_viewport_size({"width": size[0], "height": size[1]})
         assert_pictures_are_in_view(page)
     assert_links_of_the_last_release_open(phone, site, lesson)
+
+
+def test_a_page_that_arrives_slowly_does_not_jump_and_a_stalled_one_shows_its_text(visit, site):
+    page, held = visit("licences.txt", size=(390, 760), has_touch=True).page, []
+    hold_python(page, [])
+    whole = (site.folder / LESSONS[0]).read_text(encoding="utf-8")
+    # The browser has the text, and cannot read on to the pictures until `rest.js` has come.
+    slow = whole.replace("</main>", '</main><script src="rest.js"></script>')
+    page.route("**/*.html", lambda route: route.fulfill(body=slow, content_type="text/html"))
+    page.route("**/rest.js", lambda route: held.append(route))
+
+    def wait_for_the_rest(seconds):
+        with page.expect_request("**/rest.js"):
+            page.goto(site.url + LESSONS[0], wait_until="commit")
+        expect(page.locator("script[src]")).to_be_attached()
+        page.evaluate(SET_ANIMATIONS_TO, seconds)
+
+    wait_for_the_rest(8)
+    assert "Loading" in page.evaluate(WORDS_WHILE_WAITING)
+    held.pop().fulfill(body="", content_type="text/javascript")
+    expect(page.locator(".drawn figure svg").first).to_be_visible()
+    page.evaluate(SET_ANIMATIONS_TO, 0)
+    assert page.evaluate("shifted") < 0.02
+    wait_for_the_rest(11)
+    expect(page.locator("h1")).to_be_visible()
 
 
 def test_a_predict_is_chosen_then_tried_and_only_then_explained(visit):
