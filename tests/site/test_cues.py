@@ -7,11 +7,10 @@ from playwright.sync_api import expect
 
 from tests.site.notebooks import FLIPPED
 from tests.site.test_pages import LESSONS, hold_python, release_python
-from tests.site.visitor import without_python
+from tests.site.visitor import NEXT_REFRESH, without_python
 
 TO_READING_LINE = "(it) => scrollBy(0, it.getBoundingClientRect().top - 0.4 * innerHeight)"
 #: A scroll event comes with the next refresh.
-NEXT_REFRESH = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 SECTION_HEIGHTS = "[...document.querySelectorAll('section')].map((it) => it.offsetHeight)"
 MARKS = "(picture) => picture.innerHTML"
 IS_GLIDING = """async (cue) => {

@@ -16,7 +16,7 @@ from kddlib.live.scene import BESIDE_TEXT
 from kddtools.site.runtime.cell import execute
 from tests.site.absent import CELLS
 from tests.site.notebooks import FLIPPED, RULE
-from tests.site.visitor import SAVED, with_saved_records, without_python
+from tests.site.visitor import NEXT_REFRESH, SAVED, with_saved_records, without_python
 
 LESSONS = [f"{path.stem}.html" for path in sorted(lessons_folder().glob("*.ipynb"))]
 ENDLESS = "def update(w, x, y, eta):\n    while w[0] > 0.1:\n        pass\n    return w"
@@ -36,13 +36,11 @@ INTEGERS = """\
 WATCH_SHIFTS = """window.shifted = 0;
 new PerformanceObserver((list) => list.getEntries().forEach((shift) => (shifted += shift.value)))
   .observe({ type: "layout-shift", buffered: true })"""
-SET_ANIMATIONS_TO = """async (seconds) => {
+SET_ANIMATIONS_TO = """(seconds) => {
   for (const animation of document.getAnimations()) {
     animation.pause();
     animation.currentTime = 1000 * seconds;
   }
-  // After two frames, the result has been painted.
-  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
 }"""
 WORDS_WHILE_WAITING = "getComputedStyle(document.getElementById('status'), '::after').content"
 TEXT_SIZE = "(field) => parseFloat(getComputedStyle(field).fontSize)"
@@ -388,12 +386,13 @@ def test_a_page_that_arrives_slowly_does_not_jump_and_a_stalled_one_shows_its_te
             page.goto(site.url + LESSONS[0], wait_until="commit")
         expect(page.locator("script[src]")).to_be_attached()
         page.evaluate(SET_ANIMATIONS_TO, seconds)
+        page.evaluate(NEXT_REFRESH)
 
     wait_for_the_rest(8)
     assert "Loading" in page.evaluate(WORDS_WHILE_WAITING)
     held.pop().fulfill(body="", content_type="text/javascript")
     expect(page.locator(".drawn figure svg").first).to_be_visible()
-    page.evaluate(SET_ANIMATIONS_TO, 0)
+    page.evaluate(NEXT_REFRESH)
     assert page.evaluate("shifted") < 0.02
     wait_for_the_rest(11)
     expect(page.locator("h1")).to_be_visible()

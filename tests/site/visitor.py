@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 #: What Chromium held, copied and downloaded after a visit to the site of that release.
 LAST_RELEASE = Path(__file__).with_name("saved_by_0_2_0")
 SAVED = json.loads((LAST_RELEASE / "browser.json").read_bytes())
+NEXT_REFRESH = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def with_saved_records(page):
