@@ -209,6 +209,7 @@ def overfitting():
     yield "l1-39", f"{half} {half} {line:.2f}"
     yield "l1-degree-text", f"{cubic:.2f}"
     yield "l1-degree", f"{half} {wild:.2f} {line:.2f}"
+    yield "l1-degree-shows", f"{errors(11, 200)[1]:.2f}"
 
 
 @claim
